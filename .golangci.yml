@@ -45,7 +45,7 @@ linters:
             - { pkg: github.com/hashicorp/terraform-exec, desc: only package engine drives the engine }
             - { pkg: github.com/hashicorp/hc-install, desc: only package engine installs the engine }
         queue-library:
-          files: ["$all", "!**/internal/worker/**"]
+          files: ["$all", "!**/internal/server/worker/**"]
           deny:
             - { pkg: github.com/riverqueue/river, desc: only package worker knows the queue }
         plan-is-the-bottom:
@@ -64,8 +64,8 @@ linters:
           deny:
             - { pkg: github.com/tfguard/tfguard/internal/cli, desc: the pipeline serves the command line and the server alike }
             - { pkg: github.com/tfguard/tfguard/internal/server, desc: the pipeline serves the command line and the server alike }
-            - { pkg: github.com/tfguard/tfguard/internal/store, desc: the pipeline serves the command line and the server alike }
-            - { pkg: github.com/tfguard/tfguard/internal/worker, desc: the pipeline serves the command line and the server alike }
+            - { pkg: github.com/tfguard/tfguard/internal/server/store, desc: the pipeline serves the command line and the server alike }
+            - { pkg: github.com/tfguard/tfguard/internal/server/worker, desc: the pipeline serves the command line and the server alike }
 
 issues:
   max-issues-per-linter: 0

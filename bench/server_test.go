@@ -14,7 +14,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/servertest"
-	"github.com/tfguard/tfguard/internal/store"
+	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 

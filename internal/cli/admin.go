@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/service"
-	"github.com/tfguard/tfguard/internal/store"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
+	"github.com/tfguard/tfguard/internal/server/store"
 )
 
 func (a *app) adminCommand() *cobra.Command {

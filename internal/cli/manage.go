@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/client"
+	"github.com/tfguard/tfguard/internal/api/client"
 )
 
 // managesServer annotates the commands that work on a server through its API.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
+	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 func (a *app) tokenCommand() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/module"
-	"github.com/tfguard/tfguard/internal/template"
+	"github.com/tfguard/tfguard/internal/server/template"
 )
 
 func (a *app) templateCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/client"
+	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/client"
+	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/report"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/client"
+	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
 )

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/seal"
 	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/server/seal"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/glob"
-	"github.com/tfguard/tfguard/internal/store"
-	"github.com/tfguard/tfguard/internal/template"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
 )
 
 // Config is how a server is set up. Start from DefaultConfig.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/tfguard/tfguard/internal/server/web"
-	"github.com/tfguard/tfguard/internal/sso"
+	"github.com/tfguard/tfguard/internal/server/console"
+	"github.com/tfguard/tfguard/internal/server/sso"
 )
 
 // trustIssuers reads the settings of single sign-on. It contacts no issuer.
@@ -24,10 +24,10 @@ func (s *Server) trustIssuers(context.Context) error {
 
 // addConsole serves the console wherever the API has no route.
 func (s *Server) addConsole() {
-	console := &web.Console{
+	pages := &console.Console{
 		Service: s.Service, SSO: s.signIn, MaxBody: s.config.Limits.JSONBody,
 		Elsewhere: s.router.NotFoundHandler(), Problem: problemFor,
 		Identified: func(r *http.Request, user string) { recordOf(r.Context()).user = user },
 	}
-	s.router.NotFound(console.Handler().ServeHTTP)
+	s.router.NotFound(pages.Handler().ServeHTTP)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
+	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 const mediaEvents = "text/event-stream"

@@ -18,8 +18,8 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
-	"github.com/tfguard/tfguard/internal/service"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // databasePatience turns a database that does not answer into a 503. Every

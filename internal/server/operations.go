@@ -12,8 +12,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/store"
-	"github.com/tfguard/tfguard/internal/worker"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
 // LocalAdmin is the audit trail's name for whoever works on the database directly.

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
+	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 // A route is an operation of the API. Its action is checked before its body is

@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
-	"github.com/tfguard/tfguard/internal/service"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 func (s *Server) addAccessRoutes() {

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
 
-	"github.com/tfguard/tfguard/internal/auth"
+	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 type health struct {

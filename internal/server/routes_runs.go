@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
-	"github.com/tfguard/tfguard/internal/service"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // Identified is the {id} of a path. It is exported for huma, which skips other embedded structs.

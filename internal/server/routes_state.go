@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
 	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 func (s *Server) addStateRoutes() {

@@ -19,12 +19,12 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/gofrs/flock"
 
-	"github.com/tfguard/tfguard/internal/metrics"
-	"github.com/tfguard/tfguard/internal/service"
-	"github.com/tfguard/tfguard/internal/sso"
-	"github.com/tfguard/tfguard/internal/store"
-	"github.com/tfguard/tfguard/internal/template"
-	"github.com/tfguard/tfguard/internal/worker"
+	"github.com/tfguard/tfguard/internal/server/metrics"
+	"github.com/tfguard/tfguard/internal/server/service"
+	"github.com/tfguard/tfguard/internal/server/sso"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
+	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/seal"
 	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/server/seal"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )

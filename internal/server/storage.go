@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/seal"
-	"github.com/tfguard/tfguard/internal/store"
-	"github.com/tfguard/tfguard/internal/worker"
+	"github.com/tfguard/tfguard/internal/server/seal"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
 // The files of the data directory that are not caches. They exist only with SQLite.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/auth"
-	"github.com/tfguard/tfguard/internal/template"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 

@@ -1,0 +1,107 @@
+// Package console is the console: pages rendered on the server, over the same service as the API.
+package console
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/service"
+	"github.com/tfguard/tfguard/internal/server/sso"
+)
+
+// contentPolicy allows the console's own files and nothing inline.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+// A Console serves the pages. Only SSO may be left unset.
+type Console struct {
+	Service *service.Service
+	SSO     *sso.SignIn
+	MaxBody int64
+	// Elsewhere answers what is neither a page nor asked for by a browser.
+	Elsewhere http.Handler
+	// Problem returns what a caller may be told of an error, and logs the rest.
+	Problem func(http.ResponseWriter, *http.Request, error) *api.Problem
+	// Identified hears whose request it is, for the log.
+	Identified func(r *http.Request, user string)
+}
+
+// Handler returns the console's routes.
+func (c *Console) Handler() http.Handler {
+	r := chi.NewRouter()
+	r.Get("/assets/{file}", serveAsset)
+
+	r.Get("/sign-in", c.public(c.showSignIn))
+	r.Post("/sign-in", c.public(c.signInWithToken))
+	if c.SSO != nil {
+		r.Get("/sign-in/sso", c.public(c.leaveForIssuer))
+		r.Get(sso.CallbackPath, c.public(c.returnFromIssuer))
+	}
+	r.Post("/sign-out", c.private(c.signOut))
+
+	r.Get("/", c.private(c.showClusters))
+	r.Get("/clusters/{name}", c.private(c.showCluster))
+	r.Post("/clusters/{name}", c.private(c.planOrApply))
+	r.Get("/clusters/{name}/destroy", c.private(c.showDestroy))
+	r.Post("/clusters/{name}/destroy", c.private(c.destroy))
+	r.Post("/clusters/{name}/recover", c.private(c.liftHold))
+
+	r.Get("/runs/{id}", c.private(c.showRun))
+	r.Get("/runs/{id}/log", c.private(c.sendLog))
+	r.Get("/runs/{id}/progress", c.private(c.sendProgress))
+	r.Post("/runs/{id}/approve", c.private(c.actOnRun(c.approve)))
+	r.Post("/runs/{id}/cancel", c.private(c.actOnRun(c.cancel)))
+	r.Post("/runs/{id}/apply", c.private(c.actOnRun(c.reapply)))
+
+	r.Get("/audit", c.private(c.showAudit))
+
+	r.MethodNotAllowed(c.public(func(*visit) error {
+		return api.Problemf(http.StatusMethodNotAllowed, "this address is reached only through the console's links and buttons")
+	}))
+	noPage := c.private(func(*visit) error { return api.Problemf(http.StatusNotFound, "there is no such page") })
+	r.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/v1/") || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+			c.Elsewhere.ServeHTTP(w, r)
+			return
+		}
+		noPage(w, r)
+	})
+	return r
+}
+
+// public guards a page that needs no session, and shows its error as a page.
+func (c *Console) public(page func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Frame-Options", "DENY")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		v := &visit{console: c, w: w, r: r, ctx: r.Context()}
+		err := v.readForm()
+		if err == nil {
+			err = page(v)
+		}
+		if err != nil {
+			v.refuse(err)
+			if v.render("error", v.Problem.Title, nil) != nil {
+				http.Error(w, v.Problem.Detail, v.Problem.Status)
+			}
+		}
+	}
+}
+
+// private guards a page that needs a session. What the person may do there is for the service to say.
+func (c *Console) private(page func(*visit) error) http.HandlerFunc {
+	return c.public(func(v *visit) error {
+		err := v.identify()
+		if err == nil {
+			return page(v)
+		}
+		if service.AsProblem(err).Status != http.StatusUnauthorized {
+			return err
+		}
+		return v.askToSignIn()
+	})
+}

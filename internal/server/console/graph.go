@@ -1,0 +1,242 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/explain"
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+)
+
+// These keep a graph readable whatever its size. What they fold away is one click off, never left out.
+const (
+	foldAlike   = 4  // this many siblings that are alike become one node
+	shownNodes  = 8  // among siblings
+	shownInAll  = 30 // in a group
+	shownGroups = 6
+	wideLevels  = 4 // a deeper graph is drawn downwards
+	maxLevels   = 6 // a longer chain is listed at this level
+)
+
+// A section is the findings that have one result.
+type section struct {
+	Title, Tone  string
+	Groups, More []group
+}
+
+// A group is the graphs that have one way out.
+type group struct {
+	Roots  siblings
+	Layout string // as the style sheet names it
+	Advice []string
+	Fixes  []explain.Fix
+}
+
+type siblings struct {
+	Shown, More []*node
+	MoreObjects int
+}
+
+// A node is one object, or several of a block that meet the same end for the same reason.
+type node struct {
+	Members  []*report.Tree
+	Children siblings
+	Objects  int  // here and below
+	Root     bool // of a cascade
+	levels   int
+	// firm counts the objects, here and below, that no fingerprint lifts.
+	firm int
+}
+
+func sectionsOf(run api.Run) []section {
+	r := run.Report
+	if r == nil {
+		return nil
+	}
+	waived := section{Title: "What was waived in the plan", Tone: tonePlain}
+	if !run.Status.Ended() {
+		waived = section{Title: "What will be lost, and why", Tone: toneBad}
+	}
+	fixes := r.Fixes
+	all := []section{{Title: "What is refused, and why", Tone: toneBad}, waived, {Title: "Warnings", Tone: toneWait}}
+	for i, result := range []policy.Result{policy.ResultRefused, policy.ResultWaived, policy.ResultWarned} {
+		// Advice helps only while the loss can be avoided.
+		avoidable := result == policy.ResultRefused || run.Status == api.AwaitingApproval && run.Operation != api.Destroy
+		var groups []group
+		for _, outline := range report.Outline(r.With(result), r.Fixes) {
+			roots, levels := arrange(outline.Trees, 1)
+			roots.fold()
+			g := group{Roots: roots, Layout: layoutOf(levels)}
+			if avoidable {
+				g.Advice = outline.Advice
+			}
+			if avoidable && outline.Renames {
+				g.Fixes, fixes = fixes, nil
+			}
+			groups = append(groups, g)
+		}
+		all[i].Groups, all[i].More = split(groups, shownGroups)
+	}
+	return slices.DeleteFunc(all, func(s section) bool { return len(s.Groups) == 0 })
+}
+
+func layoutOf(levels int) string {
+	switch {
+	case levels == 1:
+		return "flat"
+	case levels <= wideLevels:
+		return "wide"
+	default:
+		return "tall"
+	}
+}
+
+// split never folds a single item away, since its count would be no shorter.
+func split[T any](items []T, limit int) (shown, more []T) {
+	if len(items) <= limit+1 {
+		return items, nil
+	}
+	return items[:limit], items[limit:]
+}
+
+// arrange turns sibling trees into nodes, what no fingerprint lifts first and then the largest loss,
+// and says how many levels they have.
+func arrange(trees []*report.Tree, level int) (s siblings, levels int) {
+	var nodes []*node
+	for _, members := range alike(trees, level) {
+		n := &node{Members: members}
+		var below []*report.Tree
+		for _, member := range members {
+			n.Objects += min(len(member.Findings), 1)
+			if slices.ContainsFunc(member.Findings, func(f report.Finding) bool { return !f.Waivable }) {
+				n.firm++
+			}
+			if level < maxLevels {
+				below = append(below, member.Children...)
+			}
+		}
+		n.Children, n.levels = arrange(below, level+1)
+		for _, child := range n.Children.Shown {
+			n.Objects, n.firm = n.Objects+child.Objects, n.firm+child.firm
+		}
+		n.Root = level == 1 && len(below) > 0
+		nodes, levels = append(nodes, n), max(levels, n.levels+1)
+	}
+	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(b.firm-a.firm, b.Objects-a.Objects) })
+	return siblings{Shown: nodes}, levels
+}
+
+// fold moves nodes from Shown to More, level by level, so that those nearest the roots show.
+func (s *siblings) fold() {
+	room := shownInAll
+	for lists := []*siblings{s}; len(lists) > 0; lists = lists[1:] {
+		list := lists[0]
+		list.Shown, list.More = split(list.Shown, min(shownNodes, max(room, 0)))
+		room -= len(list.Shown)
+		for _, n := range list.Shown {
+			lists = append(lists, &n.Children)
+		}
+		for _, n := range list.More {
+			list.MoreObjects += n.Objects
+		}
+	}
+}
+
+// alike gathers the trees that one node can stand for. At the last level it takes in all that is below them too.
+func alike(trees []*report.Tree, level int) [][]*report.Tree {
+	trees = slices.Clone(trees)
+	for i := 0; level == maxLevels && i < len(trees); i++ {
+		trees = append(trees, trees[i].Children...)
+	}
+	keys, byKey := make([]string, len(trees)), map[string][]*report.Tree{}
+	for i, t := range trees {
+		keys[i] = fmt.Sprintf("%q %q %q %q", plan.BlockOf(t.Subject), t.Predicate, t.Cause.Kind, t.Cause.Paths)
+		for _, f := range t.Findings {
+			keys[i] += fmt.Sprintf(" %q %q %t", f.Rule, f.WaivedBy, f.Deposed != "")
+		}
+		byKey[keys[i]] = append(byKey[keys[i]], t)
+	}
+	var sets [][]*report.Tree
+	for i, t := range trees {
+		if set := byKey[keys[i]]; len(set) < foldAlike {
+			sets = append(sets, trees[i:i+1])
+		} else if set[0] == t {
+			sets = append(sets, set)
+		}
+	}
+	return sets
+}
+
+// First returns the object that speaks for the node.
+func (n *node) First() *report.Tree { return n.Members[0] }
+
+// Folded reports whether the node stands for several objects.
+func (n *node) Folded() bool { return len(n.Members) > 1 }
+
+// Name returns the object's address, or the block of a folded node.
+func (n *node) Name() string {
+	if n.Folded() {
+		return cmp.Or(plan.BlockOf(n.First().Subject), n.First().Subject)
+	}
+	return n.First().Subject
+}
+
+// Keys names the first and the last object of a folded node by what follows the block's name.
+func (n *node) Keys() string {
+	return strings.TrimPrefix(n.First().Subject, n.Name()) + " … " + strings.TrimPrefix(n.Members[len(n.Members)-1].Subject, n.Name())
+}
+
+// Why returns the first object's cause, as a phrase, if it is known.
+func (n *node) Why() string {
+	if first := n.First(); first.Cause.Detail != "" && len(first.Notes) > 0 {
+		return first.Notes[0]
+	}
+	return ""
+}
+
+// Rulings returns what the policy says of the first object beyond its Fate, such as why it is protected.
+func (n *node) Rulings() []string {
+	return slices.DeleteFunc(slices.Clone(n.First().Notes), func(note string) bool { return note == n.Why() })
+}
+
+// Fate says what happens to the node's objects.
+func (n *node) Fate() string { return strings.TrimLeft(n.First().Predicate, ": ") }
+
+// Varies reports whether the members' reasons differ in their words, so that each must show its own.
+func (n *node) Varies() bool {
+	return slices.ContainsFunc(n.Members, func(t *report.Tree) bool { return !slices.Equal(t.Notes, n.First().Notes) })
+}
+
+// Unproven reports whether the plan only suggests the edge that leads to this node.
+func (n *node) Unproven() bool {
+	return n.First().Cause.Kind == explain.Cascade && n.First().Cause.Root == ""
+}
+
+// Also names the other changes that lead to the object, since the graph draws one edge to each.
+func (n *node) Also() string {
+	const named = 3
+	via := n.First().Cause.Via
+	switch {
+	case n.Folded() || len(via) < 2:
+		return ""
+	case len(via) > named:
+		return fmt.Sprintf("%s and %d more", strings.Join(via[:named], ", "), len(via)-named)
+	default:
+		return strings.Join(via, ", ")
+	}
+}
+
+// Waiver names the allow block that lets the object go, if one does.
+func (n *node) Waiver() string {
+	for _, f := range n.First().Findings {
+		if f.WaivedBy != "" && f.WaivedBy != policy.WaivedByDestroy && f.WaivedBy != policy.WaivedByFingerprint {
+			return f.WaivedBy
+		}
+	}
+	return ""
+}

@@ -1,0 +1,100 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/api"
+)
+
+const (
+	// tailLines is how much of a log a page holds. The rest is a link away.
+	tailLines = 2000
+	// progressPatience is how long a page's question waits for news.
+	progressPatience = 20 * time.Second
+)
+
+// A logTail is the end of a log.
+type logTail struct {
+	End     int64
+	Skipped int
+	lines   []api.LogLine
+}
+
+func (t *logTail) add(lines []api.LogLine) error {
+	t.lines = append(t.lines, lines...)
+	over := max(0, len(t.lines)-tailLines)
+	t.lines, t.Skipped, t.End = t.lines[over:], t.Skipped+over, lines[len(lines)-1].End
+	return nil
+}
+
+// Text returns the lines as a page shows them.
+func (t logTail) Text() string {
+	text := printableLines(joinLines(t.lines))
+	if t.Skipped > 0 {
+		return "[" + count(t.Skipped, "line") + " not shown here]\n" + text
+	}
+	return text
+}
+
+func joinLines(lines []api.LogLine) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+func (c *Console) sendLog(v *visit) error {
+	v.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	begun := false
+	err := c.Service.ReadLog(v.ctx, v.Who, v.param("id"), 0, func(lines []api.LogLine) error {
+		begun = true
+		_, err := io.WriteString(v.w, joinLines(lines))
+		return err
+	})
+	if err != nil && begun {
+		panic(http.ErrAbortHandler) // half a log must not pass for all of it
+	}
+	return err
+}
+
+// progress is the news that assets/run.js waits for.
+type progress struct {
+	Text   string     `json:"text"`
+	After  int64      `json:"after"`
+	Status api.Status `json:"status"`
+}
+
+// sendProgress answers once the log has grown or the status is no longer the page's.
+// Each answer is a request of its own, which any replica can serve and which checks the session.
+func (c *Console) sendProgress(v *visit) error {
+	after, err := strconv.ParseInt(v.query("after"), 10, 64)
+	if err != nil || after < 0 {
+		return api.Problemf(http.StatusUnprocessableEntity, "after must be a place in the log")
+	}
+	waiting, stop := context.WithTimeout(v.ctx, progressPatience)
+	defer stop()
+	shown := api.Status(v.query("status"))
+	tail, status := logTail{End: after}, shown
+	err = c.Service.FollowLog(waiting, v.Who, v.param("id"), after, tail.add, func(run api.Run) error {
+		if status = run.Status; status != shown || tail.End > after {
+			stop()
+		}
+		return nil
+	})
+	if err != nil && waiting.Err() == nil {
+		return err
+	}
+	if v.identify() != nil { // the session may have ended during the wait
+		return v.askToSignIn()
+	}
+	v.w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(v.w).Encode(progress{tail.Text(), tail.End, status}) // the browser may be gone
+	return nil
+}

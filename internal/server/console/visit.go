@@ -1,0 +1,143 @@
+package console
+
+import (
+	"context"
+	"crypto/hmac"
+	"errors"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+)
+
+const (
+	sessionCookie = "tfguard_session"
+	attemptCookie = "tfguard_sign_in"
+	// databasePatience turns a database that does not answer into an error page.
+	databasePatience = 10 * time.Second
+)
+
+// A visit is one request for a page. Templates see its exported fields.
+type visit struct {
+	Who auth.Principal
+	// Problem is why the request was refused, to be shown above the page.
+	Problem *api.Problem
+
+	console *Console
+	w       http.ResponseWriter
+	r       *http.Request
+	ctx     context.Context
+	session string
+}
+
+func (v *visit) param(name string) string { return chi.URLParam(v.r, name) }
+func (v *visit) query(name string) string { return strings.TrimSpace(v.r.URL.Query().Get(name)) }
+func (v *visit) field(name string) string { return v.r.PostForm.Get(name) }
+
+// readForm turns away a write that the browser says came from another origin.
+func (v *visit) readForm() error {
+	if v.r.Method != http.MethodPost {
+		return nil
+	}
+	if http.NewCrossOriginProtection().Check(v.r) != nil {
+		return api.Problemf(http.StatusForbidden, "this request came from another site, so nothing was done")
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, v.console.MaxBody)
+	err := v.r.ParseForm()
+	if err != nil && !errors.As(err, new(*http.MaxBytesError)) {
+		return api.Problemf(http.StatusBadRequest, "the form cannot be read")
+	}
+	return err
+}
+
+// identify finds the session and, for a write, checks that the form was made for it.
+func (v *visit) identify() (err error) {
+	ctx, cancel := context.WithTimeout(v.ctx, databasePatience)
+	defer cancel()
+	var grants string
+	if v.console.SSO != nil {
+		grants = v.console.SSO.Grants
+	}
+	v.session = v.cookie(sessionCookie)
+	if v.Who, err = v.console.Service.Session(ctx, v.session, grants); err != nil {
+		return err
+	}
+	v.console.Identified(v.r, v.Who.User)
+	if v.r.Method == http.MethodPost && !hmac.Equal([]byte(v.field("csrf")), []byte(v.FormToken())) {
+		return api.Problemf(http.StatusForbidden, "this form belongs to another session, so nothing was done; reload its page")
+	}
+	return nil
+}
+
+// FormToken proves that a form came from a page of this session, also where a browser sends no Origin.
+func (v *visit) FormToken() string { return auth.HashToken("form " + v.session) }
+
+// MayAudit reports whether the navigation should offer the audit trail.
+func (v *visit) MayAudit() bool { return v.Who.May(auth.ReadAudit, "") }
+
+// askToSignIn remembers the page, but never a write: that has to be asked for again.
+func (v *visit) askToSignIn() error {
+	next := v.r.URL.RequestURI()
+	if v.r.Method == http.MethodPost && strings.Count(v.r.URL.Path, "/") != 2 {
+		next = path.Dir(v.r.URL.Path)
+	}
+	if next == "/" {
+		return v.redirect("/sign-in")
+	}
+	return v.redirect("/sign-in?" + url.Values{"next": {next}}.Encode())
+}
+
+func (v *visit) redirect(address string) error {
+	http.Redirect(v.w, v.r, address, http.StatusSeeOther)
+	return nil
+}
+
+// refuse makes the next page say why, with the error's status.
+func (v *visit) refuse(err error) { v.Problem = v.console.Problem(v.w, v.r, err) }
+
+// nextPage returns the address of this page at the cursor, or nothing if there is none.
+func (v *visit) nextPage(cursor string) string {
+	if cursor == "" {
+		return ""
+	}
+	query := v.r.URL.Query()
+	query.Set("cursor", cursor)
+	return "?" + query.Encode()
+}
+
+func (v *visit) cookie(name string) string {
+	if cookie, err := v.r.Cookie(name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+// setCookie sets a cookie, or with no value removes it. It is Lax and not
+// Strict, so that a link to a run in a chat leads to the run.
+func (v *visit) setCookie(name, value string, lifetime time.Duration) {
+	cookie := &http.Cookie{Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: v.overTLS(), SameSite: http.SameSiteLaxMode}
+	if value == "" {
+		cookie.MaxAge = -1
+	}
+	http.SetCookie(v.w, cookie)
+}
+
+// overTLS believes any sign of HTTPS at a proxy, since a false one only makes a cookie stricter.
+func (v *visit) overTLS() bool {
+	sso := v.console.SSO
+	return v.r.TLS != nil || strings.HasPrefix(v.r.Header.Get("X-Forwarded-Proto"), "https") ||
+		strings.HasPrefix(v.r.Header.Get("Origin"), "https://") || sso != nil && sso.ConsoleURL == "https://"+v.r.Host
+}
+
+func (v *visit) origin() string {
+	if v.overTLS() {
+		return "https://" + v.r.Host
+	}
+	return "http://" + v.r.Host
+}

@@ -1,0 +1,84 @@
+package console
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tfguard/tfguard/internal/report"
+)
+
+// printableLines spells out what is invisible or would reorder the text, and keeps line ends and tabs.
+func printableLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = report.Printable(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// words turns a status or an operation into a label: "Awaiting approval".
+func words(name any) string {
+	text := strings.ReplaceAll(fmt.Sprint(name), "_", " ")
+	if text == "" || text == "ok" {
+		return strings.ToUpper(text)
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// sentence ends a phrase with a full stop. Its case stays, since it may begin with a name.
+func sentence(phrase string) string { return strings.TrimSuffix(phrase, ".") + "." }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// interval shortens a duration such as 6h0m0s to 6h.
+func interval(duration string) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(duration)
+}
+
+type span struct {
+	Text string
+	Code bool
+}
+
+// spans splits a sentence at its backticks. One without a partner is left as it is.
+func spans(text string) []span {
+	text = report.Printable(text)
+	if strings.Count(text, "`")%2 == 1 {
+		return []span{{Text: text}}
+	}
+	var all []span
+	for i, part := range strings.Split(text, "`") {
+		all = append(all, span{part, i%2 == 1})
+	}
+	return all
+}
+
+// pieces splits an address where a line may break.
+func pieces(address string) []string { return strings.SplitAfter(report.Printable(address), ".") }
+
+// indentJSON shows a value as people write it: on one line if it is short, and with no \u003c for <.
+func indentJSON(raw json.RawMessage) string {
+	const shortLine = 60
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if len(raw) > shortLine {
+		encoder.SetIndent("", "  ")
+	}
+	if decoder.Decode(&value) != nil || encoder.Encode(value) != nil {
+		return printableLines(string(raw))
+	}
+	return printableLines(strings.TrimSpace(text.String()))
+}

@@ -1,0 +1,18 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+)
+
+// AskedFor reports whether p may be the person who asked for a run, and so may not approve it.
+func (s *Service) AskedFor(ctx context.Context, p auth.Principal, run api.Run) (bool, error) {
+	return askedFor(ctx, s.Store.RunSubject, p, run)
+}
+
+func askedFor(ctx context.Context, subjectOf func(context.Context, string) (string, error), p auth.Principal, run api.Run) (bool, error) {
+	subject, err := subjectOf(ctx, run.ID)
+	return auth.MayBeSamePerson(p, auth.Principal{User: run.User, Subject: subject}), err
+}

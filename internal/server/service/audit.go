@@ -1,0 +1,39 @@
+package service
+
+import (
+	"context"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// AuditMalformed records a request, on a cluster or on a run, that was too ill formed or too large to be passed on.
+func (s *Service) AuditMalformed(ctx context.Context, p auth.Principal, action auth.Action, cluster, run string) error {
+	ctx = context.WithoutCancel(ctx)
+	if run != "" {
+		cluster, _ = s.Store.RunCluster(ctx, run) // there may be no such run
+	}
+	op := s.newOperation(p, action, cluster)
+	op.entry.Run, op.entry.Outcome, op.entry.Detail = run, api.OutcomeRejected, "the request was malformed or too large"
+	return op.record(ctx)
+}
+
+// An AuditFilter narrows the audit trail.
+type AuditFilter struct {
+	api.Page
+	Cluster string `query:"cluster"`
+	User    string `query:"user"`
+}
+
+// Audit lists the entries on the caller's clusters, newest first.
+func (s *Service) Audit(ctx context.Context, p auth.Principal, f AuditFilter) (api.List[api.AuditEntry], error) {
+	if err := s.Authorize(ctx, p, auth.ReadAudit, f.Cluster); err != nil {
+		return api.List[api.AuditEntry]{}, err
+	}
+	return list(f.Page,
+		func(before int64, limit int) ([]api.AuditEntry, error) {
+			return s.Store.AuditTrail(ctx, store.AuditQuery{Patterns: p.Clusters, Cluster: f.Cluster, User: f.User, Before: before, Limit: limit})
+		},
+		func(e api.AuditEntry) (int64, api.AuditEntry) { return e.ID, e })
+}

@@ -1,0 +1,44 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/workspace"
+)
+
+// CheckOptions say how a plan is to be judged.
+type CheckOptions struct {
+	Cluster string `query:"cluster" maxLength:"200" doc:"The name that selectors and the fingerprint see. It need not be a cluster of this server."`
+}
+
+// Check judges a JSON plan under the server's policy, and runs nothing.
+func (s *Service) Check(ctx context.Context, p auth.Principal, options CheckOptions, input io.Reader) (*report.Report, error) {
+	if err := s.Authorize(ctx, p, auth.CheckPlan, options.Cluster); err != nil {
+		return nil, err
+	}
+	rules, err := s.Templates.ServerPolicy()
+	if err != nil {
+		return nil, err
+	}
+	file, err := plan.Decode(input)
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return nil, err
+	}
+	if err != nil {
+		return nil, unprocessable("%v", err)
+	}
+	defer file.Close()
+	verdict, err := run.Check(ctx, rules, run.Request{Operation: report.Check, Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict}, file)
+	if err != nil {
+		return nil, unprocessable("the plan cannot be judged: %v", err)
+	}
+	return verdict, nil
+}

@@ -1,0 +1,167 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
+)
+
+// CreateCluster records a cluster and builds nothing.
+func (s *Service) CreateCluster(ctx context.Context, p auth.Principal, request api.NewCluster) (api.Cluster, error) {
+	var created store.Cluster
+	err := s.perform(ctx, p, auth.CreateCluster, request.Name, func(op *operation) error {
+		if err := checkName("cluster", request.Name); err != nil {
+			return err
+		}
+		newest, err := op.findTemplate(ctx, request.Template, 0)
+		if err != nil {
+			return err
+		}
+		t, err := op.pickTemplate(ctx, newest.Name, newest.Version, request.TemplateVersion)
+		if err != nil {
+			return err
+		}
+		if request.Variables, err = template.MergeVariables(t, nil, request.Variables); err != nil {
+			return unprocessable("%v", err)
+		}
+		request.TemplateVersion = t.Version
+		op.entry.Detail = fmt.Sprintf("template %s version %d", t.Name, t.Version)
+		return op.commit(ctx, func(tx *store.Tx) (err error) {
+			created, err = tx.AddCluster(ctx, request, p.User)
+			if errors.Is(err, store.ErrExists) {
+				return conflict("there is already a cluster %q", request.Name)
+			}
+			return err
+		})
+	})
+	return created.Cluster, err
+}
+
+// pickTemplate returns the version that was asked for, or else the usual one.
+// An older version may lack a protect block, so only an admin goes back.
+func (op *operation) pickTemplate(ctx context.Context, name string, usual, asked int) (api.Template, error) {
+	if asked == 0 {
+		asked = usual
+	}
+	if asked < usual {
+		if err := op.require(auth.PickOlderTemplate); err != nil {
+			return api.Template{}, err
+		}
+	}
+	return op.findTemplate(ctx, name, asked)
+}
+
+func (op *operation) findTemplate(ctx context.Context, name string, version int) (api.Template, error) {
+	t, err := op.store.Template(ctx, name, version)
+	if errors.Is(err, store.ErrNotFound) {
+		return t, unprocessable("%s", noSuchTemplate(name, version))
+	}
+	return t, err
+}
+
+// cluster returns a cluster on which p may take the action.
+func (s *Service) cluster(ctx context.Context, p auth.Principal, action auth.Action, name string) (store.Cluster, error) {
+	if err := s.Authorize(ctx, p, action, name); err != nil {
+		return store.Cluster{}, err
+	}
+	c, err := s.Store.Cluster(ctx, name)
+	return c, orNotFound(err, "there is no cluster %q", name)
+}
+
+// Cluster returns a cluster, with its sensitive variables masked.
+func (s *Service) Cluster(ctx context.Context, p auth.Principal, name string) (api.Cluster, error) {
+	c, err := s.cluster(ctx, p, auth.ReadCluster, name)
+	return c.Cluster, err
+}
+
+// A ClusterFilter narrows the list of clusters.
+type ClusterFilter struct {
+	api.Page
+	Search string `query:"search" maxLength:"200" doc:"Part of a name."`
+}
+
+// ListClusters lists the caller's clusters by name.
+func (s *Service) ListClusters(ctx context.Context, p auth.Principal, f ClusterFilter) (api.List[api.Cluster], error) {
+	if err := s.Authorize(ctx, p, auth.ReadCluster, ""); err != nil {
+		return api.List[api.Cluster]{}, err
+	}
+	return list(f.Page,
+		func(after string, limit int) ([]store.Cluster, error) {
+			return s.Store.Clusters(ctx, store.ClusterQuery{Patterns: p.Clusters, Search: strings.ToLower(f.Search), After: after, Limit: limit})
+		},
+		func(c store.Cluster) (string, api.Cluster) { return c.Name, c.Cluster })
+}
+
+// UpdateCluster changes the settings that are given.
+func (s *Service) UpdateCluster(ctx context.Context, p auth.Principal, name string, settings api.ClusterSettings) (api.Cluster, error) {
+	var updated store.Cluster
+	err := s.perform(ctx, p, auth.UpdateCluster, name, func(op *operation) error {
+		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
+			var changes []string
+			if required := settings.RequireApproval; required != nil {
+				if err := tx.SetRequireApproval(ctx, c, *required); err != nil {
+					return err
+				}
+				changes = append(changes, fmt.Sprint("require_approval=", *required))
+			}
+			if settings.DriftInterval != nil {
+				interval, err := parseDriftInterval(*settings.DriftInterval)
+				if err != nil {
+					return err
+				}
+				if err := tx.SetDriftInterval(ctx, c, interval); err != nil {
+					return err
+				}
+				changes = append(changes, fmt.Sprint("drift_interval=", interval))
+			}
+			op.entry.Detail = strings.Join(changes, ", ")
+			updated, err = tx.Cluster(ctx, name)
+			return err
+		})
+	})
+	return updated.Cluster, err
+}
+
+func parseDriftInterval(text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	interval, err := time.ParseDuration(text)
+	if err != nil || interval != 0 && interval < time.Second {
+		return 0, unprocessable(`drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)
+	}
+	return interval, nil
+}
+
+// DeleteCluster forgets a cluster that has nothing left to lose. It never destroys.
+func (s *Service) DeleteCluster(ctx context.Context, p auth.Principal, name string) error {
+	return s.perform(ctx, p, auth.DeleteCluster, name, func(op *operation) error {
+		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
+			unfinished, _, err := tx.UnfinishedRuns(ctx, c)
+			switch {
+			case err != nil:
+				return err
+			case c.Held:
+				return heldProblem(c)
+			case c.KeptAside > 0:
+				return conflict("cluster %s has state that was kept aside; an admin must adopt or discard it with POST /v1/clusters/%[1]s/recover", name)
+			case unfinished > 0:
+				return conflict("cluster %s has unfinished runs (%d); wait for them or cancel them", name, unfinished)
+			case c.Objects > 0:
+				return conflict("cluster %s still has objects in its state (%d), and removing a cluster never destroys; destroy it first", name, c.Objects)
+			}
+			return tx.DeleteCluster(ctx, c)
+		})
+	})
+}
+
+func heldProblem(c store.Cluster) error {
+	return conflict("cluster %s is held because %s; only plans run until an admin calls POST /v1/clusters/%[1]s/recover", c.Name, c.HoldCause())
+}

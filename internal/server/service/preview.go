@@ -1,0 +1,82 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// Preview queues a plan that is judged as an apply or a destroy would be, and that one of those can name as reviewed.
+func (s *Service) Preview(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
+	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
+		if request.Operation == api.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
+			return unprocessable("a destroy uses the cluster's own variables and template version, so its preview takes neither")
+		}
+		run, err = s.submit(ctx, op, store.NewRun{
+			Operation: api.Plan, IdempotencyKey: idempotencyKey, Options: store.RunOptions{Previews: cmp.Or(request.Operation, api.Apply)},
+			ApplyRequest: api.ApplyRequest{PlanRequest: request.PlanRequest, AllowDestroy: request.AllowDestroy},
+		})
+		return err
+	})
+	return run, err
+}
+
+// resolve fills in a request's options, and what it takes from earlier runs of the cluster.
+func (s *Service) resolve(ctx context.Context, c store.Cluster, n *store.NewRun) error {
+	n.Options.Strict, n.Options.ReplaceVariables, n.Options.Reviewed = n.Strict, n.ReplaceVariables, n.Reviewed
+	if n.Reviewed != "" {
+		preview, err := s.runOf(ctx, c, n.Reviewed)
+		if err != nil {
+			return err
+		}
+		if preview.Options.Previews != n.Operation || preview.Status != api.Succeeded {
+			return unprocessable("%s is not a preview of this %s that succeeded", preview.ID, n.Operation)
+		}
+	}
+	if n.VariablesFrom == "" {
+		return nil
+	}
+	if len(n.Variables) > 0 || n.ReplaceVariables {
+		return unprocessable("variables_from stands for both variables and replace_variables; give it or them")
+	}
+	source, err := s.runOf(ctx, c, n.VariablesFrom)
+	if err != nil {
+		return err
+	}
+	n.Options.ReplaceVariables = source.Options.ReplaceVariables
+	n.Variables, err = s.Store.RunVariables(ctx, source.ID)
+	return err
+}
+
+// checkStaysSecret keeps variables_from from taking another run's secret to a version that would show it.
+func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n store.NewRun, to api.Template) error {
+	source, err := op.store.Run(ctx, n.VariablesFrom)
+	if err != nil {
+		return err
+	}
+	from, err := op.findTemplate(ctx, c.Template, cmp.Or(source.TemplateVersion, c.TemplateVersion))
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.Variables)) {
+		if v, declared := to.Variables[name]; declared && !v.Sensitive && from.Variables[name].Sensitive {
+			return unprocessable("the variable %q was sensitive in %s and is not in version %d of %s; give the variables themselves", name, source.ID, to.Version, to.Name)
+		}
+	}
+	return nil
+}
+
+// runOf finds a run among the cluster's own, so that a caller's reach ends there.
+func (s *Service) runOf(ctx context.Context, c store.Cluster, id string) (store.Run, error) {
+	run, err := s.Store.Run(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || err == nil && run.ClusterID != c.ID {
+		return store.Run{}, unprocessable("cluster %s has no run %.70q", c.Name, id)
+	}
+	return run, err
+}

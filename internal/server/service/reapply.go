@@ -1,0 +1,64 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// Reapply queues, as p's own, an apply with the variables, template version
+// and strictness that an earlier run asked for. It is planned and judged afresh.
+func (s *Service) Reapply(ctx context.Context, p auth.Principal, id, idempotencyKey, allowDestroy string) (api.Run, error) {
+	if err := s.AuthorizeRun(ctx, p, auth.Apply, id); err != nil {
+		return api.Run{}, err
+	}
+	earlier, err := s.Store.Run(ctx, id)
+	if err != nil {
+		return api.Run{}, orNotFound(err, "there is no run %q", id)
+	}
+	if aboutDestroy(earlier) {
+		return api.Run{}, unprocessable("%s is a destroy or a preview of one, so it cannot be applied", id)
+	}
+	change := api.PlanRequest{VariablesFrom: id, TemplateVersion: earlier.RequestVersion, Strict: earlier.Options.Strict}
+	return s.Apply(ctx, p, earlier.Cluster, idempotencyKey, api.ApplyRequest{PlanRequest: change, AllowDestroy: allowDestroy})
+}
+
+// CanReapply reports whether Reapply would take the run from p.
+func (s *Service) CanReapply(ctx context.Context, p auth.Principal, id string) (bool, error) {
+	run, err := s.Store.Run(ctx, id)
+	return err == nil && p.May(auth.Apply, run.Cluster) && !aboutDestroy(run), orNotFound(err, "there is no run %q", id)
+}
+
+func aboutDestroy(run store.Run) bool {
+	return run.Operation == api.Destroy || run.Options.Previews == api.Destroy
+}
+
+// RequestedVariables returns the patch that a run came with. What is sensitive
+// in the run's version of the template, or in the cluster's, is masked.
+func (s *Service) RequestedVariables(ctx context.Context, p auth.Principal, run api.Run) (api.Variables, error) {
+	c, err := s.cluster(ctx, p, auth.ReadRun, run.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	variables, err := s.Store.RunVariables(ctx, run.ID)
+	if err != nil || len(variables) == 0 {
+		return nil, err
+	}
+	for _, version := range []int{cmp.Or(run.TemplateVersion, c.TemplateVersion), c.TemplateVersion} {
+		t, err := s.Store.Template(ctx, c.Template, version)
+		if err != nil {
+			return nil, err
+		}
+		for name := range variables {
+			if v, declared := t.Variables[name]; v.Sensitive || !declared && (version == run.TemplateVersion || run.TemplateVersion == 0) {
+				variables[name] = json.RawMessage(strconv.Quote(api.Masked))
+			}
+		}
+	}
+	return variables, nil
+}

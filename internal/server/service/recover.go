@@ -1,0 +1,111 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// Recover lifts a cluster's hold, after it has adopted or discarded the states
+// that the request names. The engine's lock needs no clearing: it ended with its run.
+func (s *Service) Recover(ctx context.Context, p auth.Principal, name string, request api.Recovery) (result api.Recovered, err error) {
+	err = s.perform(ctx, p, auth.Recover, name, func(op *operation) error {
+		adoption, err := s.prepareAdoption(ctx, p, name, request)
+		if err != nil {
+			return err
+		}
+		settled := slices.Clone(request.Discard)
+		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
+			if request.HeldBy != "" && request.HeldBy != c.HeldBy {
+				return conflict("cluster %s is now held by %s; look at it again", name, cmp.Or(c.HeldBy, "nothing"))
+			}
+			if adoption != nil {
+				if _, err := adoption.store(ctx, op, tx, c); err != nil {
+					return err
+				}
+				settled = append(settled, request.Adopt)
+			}
+			for _, id := range settled {
+				if err := tx.Settle(ctx, c, id); err != nil {
+					return orNotAside(err, id)
+				}
+			}
+			if err := tx.LiftHold(ctx, c); err != nil {
+				return err
+			}
+			op.entry.Run, op.entry.Detail = c.HeldBy, describeRecovery(request)
+			if c, err = tx.Cluster(ctx, name); err != nil {
+				return err
+			}
+			result.Cluster = c.Cluster
+			result.States, err = tx.StateVersions(ctx, c.ID, store.StateQuery{KeptAside: true, Limit: maxPageSize})
+			return err
+		})
+	})
+	return result, err
+}
+
+// prepareAdoption returns nil if the request adopts nothing.
+func (s *Service) prepareAdoption(ctx context.Context, p auth.Principal, name string, request api.Recovery) (*replacement, error) {
+	c, err := s.cluster(ctx, p, auth.Recover, name)
+	if err != nil || request.Adopt == 0 {
+		return nil, err
+	}
+	aside, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: request.Adopt, KeptAside: true})
+	if err != nil {
+		return nil, orNotAside(err, request.Adopt)
+	}
+	if c.StateID != 0 && !request.Force {
+		if err := s.checkNotSuperseded(ctx, c, aside); err != nil {
+			return nil, err
+		}
+	}
+	data, err := s.Store.State(ctx, c.ID, aside.ID)
+	if err != nil {
+		return nil, err
+	}
+	return s.prepareReplacement(c, data)
+}
+
+// checkNotSuperseded refuses a state that did not grow out of the current one:
+// adopting it would forget what was built since.
+func (s *Service) checkNotSuperseded(ctx context.Context, c store.Cluster, aside api.StateVersion) error {
+	current, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: c.StateID})
+	if err != nil {
+		return err
+	}
+	run, err := s.Store.Run(ctx, aside.Run)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	before := run.StartedAt != nil && current.CreatedAt.Before(*run.StartedAt)
+	if (before || current.Run == aside.Run) && aside.Serial >= current.Serial {
+		return nil
+	}
+	return conflict(`the current state (%s) is newer than the one kept aside (%s), so adopting that may forget objects; compare them, and pass "force": true to go ahead`,
+		describeState(current), describeState(aside))
+}
+
+func orNotAside(err error, id int64) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return unprocessable("this cluster has no state with the id %d that is kept aside", id)
+	}
+	return err
+}
+
+func describeRecovery(r api.Recovery) string {
+	text := "lifted any hold"
+	if r.Adopt != 0 {
+		text += fmt.Sprintf("; adopted state %d (force=%t)", r.Adopt, r.Force)
+	}
+	if len(r.Discard) > 0 {
+		text += fmt.Sprintf("; discarded states %v", r.Discard)
+	}
+	return text
+}

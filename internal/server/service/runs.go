@@ -1,0 +1,161 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// AuthorizeRun is Authorize for the cluster of a run. If there is no such run, it checks the role alone.
+func (s *Service) AuthorizeRun(ctx context.Context, p auth.Principal, action auth.Action, id string) error {
+	cluster, err := s.Store.RunCluster(ctx, id)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	op := s.newOperation(p, action, cluster)
+	op.entry.Run = id
+	return op.audit(ctx, op.require(action))
+}
+
+// Run returns a run.
+func (s *Service) Run(ctx context.Context, p auth.Principal, id string) (api.Run, error) {
+	if err := s.AuthorizeRun(ctx, p, auth.ReadRun, id); err != nil {
+		return api.Run{}, err
+	}
+	run, err := s.Store.Run(ctx, id)
+	return run.Run, orNotFound(err, "there is no run %q", id)
+}
+
+// AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
+func (s *Service) AwaitRun(ctx context.Context, p auth.Principal, id string, patience time.Duration) (run api.Run, err error) {
+	waiting, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	_ = s.Store.Watch(waiting, id, func() (bool, error) { // running out of time is no error
+		// A run that was read stays the answer if the server stops during the next look.
+		latest, failure := s.Run(ctx, p, id)
+		if failure == nil || run.ID == "" || ctx.Err() == nil {
+			run, err = latest, failure
+		}
+		return run.Status.Ended() || run.Status == api.AwaitingApproval, failure
+	})
+	return run, err
+}
+
+// A RunFilter narrows a list of runs.
+type RunFilter struct {
+	api.Page
+	Status api.Status `query:"status" enum:"queued,planning,awaiting_approval,applying,succeeded,refused,failed,canceled,interrupted"`
+}
+
+// ListRuns lists the runs of all the caller's clusters, newest first.
+func (s *Service) ListRuns(ctx context.Context, p auth.Principal, f RunFilter) (api.List[api.Run], error) {
+	if err := s.Authorize(ctx, p, auth.ReadRun, ""); err != nil {
+		return api.List[api.Run]{}, err
+	}
+	return s.listRuns(ctx, store.RunQuery{Patterns: p.Clusters, Status: f.Status}, f.Page)
+}
+
+// ListClusterRuns lists the runs of one cluster, newest first.
+func (s *Service) ListClusterRuns(ctx context.Context, p auth.Principal, cluster string, f RunFilter) (api.List[api.Run], error) {
+	c, err := s.cluster(ctx, p, auth.ReadRun, cluster)
+	if err != nil {
+		return api.List[api.Run]{}, err
+	}
+	return s.listRuns(ctx, store.RunQuery{ClusterID: c.ID, Status: f.Status}, f.Page)
+}
+
+func (s *Service) listRuns(ctx context.Context, query store.RunQuery, page api.Page) (api.List[api.Run], error) {
+	return list(page,
+		func(before int64, limit int) ([]store.Run, error) {
+			query.Before, query.Limit = before, limit
+			return s.Store.Runs(ctx, query)
+		},
+		func(r store.Run) (int64, api.Run) { return r.Seq, r.Run })
+}
+
+// ReadLog passes emit the lines that a run's log has so far after the offset.
+func (s *Service) ReadLog(ctx context.Context, p auth.Principal, id string, after int64, emit func([]api.LogLine) error) error {
+	if _, err := s.Run(ctx, p, id); err != nil {
+		return err
+	}
+	return s.emitLog(ctx, id, &after, emit)
+}
+
+// FollowLog is ReadLog until the run ends. About once a second, and whenever the
+// run changes, it also passes the run to seen, after the lines written until then.
+func (s *Service) FollowLog(ctx context.Context, p auth.Principal, id string, after int64, emit func([]api.LogLine) error, seen func(api.Run) error) error {
+	return s.Store.Watch(ctx, id, func() (bool, error) {
+		// The run is read first: if it has ended, its log is then complete.
+		run, err := s.Run(ctx, p, id)
+		if err != nil {
+			return false, err
+		}
+		if err := s.emitLog(ctx, id, &after, emit); err != nil {
+			return false, err
+		}
+		return run.Status.Ended(), seen(run)
+	})
+}
+
+func (s *Service) emitLog(ctx context.Context, id string, after *int64, emit func([]api.LogLine) error) error {
+	for {
+		lines, err := s.Store.Log(ctx, id, *after)
+		if err != nil || len(lines) == 0 {
+			return err
+		}
+		if err := emit(lines); err != nil {
+			return err
+		}
+		*after = lines[len(lines)-1].End
+	}
+}
+
+// changeRun makes a change to a locked run on whose cluster p may take the action.
+func (s *Service) changeRun(ctx context.Context, p auth.Principal, action auth.Action, id string, change func(*operation, *store.Tx, *store.Run) error) (api.Run, error) {
+	if err := s.AuthorizeRun(ctx, p, action, id); err != nil {
+		return api.Run{}, err
+	}
+	var run store.Run
+	op := s.newOperation(p, action, "")
+	err := op.commit(ctx, func(tx *store.Tx) (err error) {
+		if run, err = tx.LockRun(ctx, id); err != nil {
+			return orNotFound(err, "there is no run %q", id)
+		}
+		op.entry.Cluster, op.entry.Run = run.Cluster, id
+		return change(op, tx, &run)
+	})
+	return run.Run, op.audit(ctx, err)
+}
+
+// Approve lets a waiting run apply the plan that it has shown.
+func (s *Service) Approve(ctx context.Context, p auth.Principal, id string, approval api.Approval) (api.Run, error) {
+	return s.changeRun(ctx, p, auth.Approve, id, func(op *operation, tx *store.Tx, run *store.Run) error {
+		switch own, err := askedFor(ctx, tx.RunSubject, p, run.Run); {
+		case err != nil:
+			return err
+		case own:
+			return api.Problemf(http.StatusForbidden, "%s asked for this run, so someone else must approve it", run.User)
+		case run.Status != api.AwaitingApproval:
+			return conflict("%s does not await approval: its status is %s", id, run.Status)
+		case approval.Fingerprint != run.Report.Fingerprint:
+			return conflict("that is not the fingerprint of what %s would destroy; read its report and approve that", id)
+		}
+		op.entry.Detail = "fingerprint " + approval.Fingerprint
+		return tx.Approve(ctx, run, p.User)
+	})
+}
+
+// Cancel ends a run. If an engine is at work, it is interrupted, and the run ends when it has stopped.
+func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (api.Run, error) {
+	return s.changeRun(ctx, p, auth.Cancel, id, func(_ *operation, tx *store.Tx, run *store.Run) error {
+		if run.Status.Ended() {
+			return conflict("%s has already ended: its status is %s", id, run.Status)
+		}
+		return tx.Cancel(ctx, run, p.User)
+	})
+}

@@ -1,0 +1,62 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// tokenSessionLength bounds the session of a token that outlives it.
+const tokenSessionLength = 12 * time.Hour
+
+// SignIn trades a stored token for the secret of a session, which ends no later than the token.
+func (s *Service) SignIn(ctx context.Context, credential string) (secret string, err error) {
+	token, err := s.Store.ValidToken(ctx, auth.HashToken(credential))
+	if err != nil {
+		return "", orUnauthorized(err, auth.ErrUnknown.Error())
+	}
+	session := store.Session{Principal: token.Principal, TokenID: token.ID, ExpiresAt: time.Now().Add(tokenSessionLength)}
+	return s.startSession(ctx, session, "token "+token.ID)
+}
+
+// SignInAs starts a session for someone whom an issuer has vouched for. Grants
+// names the settings that gave the role: the session ends when they change.
+func (s *Service) SignInAs(ctx context.Context, p auth.Principal, grants string, until time.Time) (secret string, err error) {
+	return s.startSession(ctx, store.Session{Principal: p, Grants: grants, ExpiresAt: until}, fmt.Sprintf("single sign-on as %s: %s", p.Role, p.Subject))
+}
+
+func (s *Service) startSession(ctx context.Context, session store.Session, detail string) (string, error) {
+	secret := auth.NewToken()
+	err := s.perform(ctx, session.Principal, auth.SignIn, "", func(op *operation) error {
+		op.entry.Detail = detail
+		return op.commit(ctx, func(tx *store.Tx) error { return tx.AddSession(ctx, auth.HashToken(secret), session) })
+	})
+	if err != nil {
+		return "", err
+	}
+	return secret, nil
+}
+
+// Session returns the caller whom a session stands for under today's grants, or a 401 problem.
+func (s *Service) Session(ctx context.Context, secret, grants string) (auth.Principal, error) {
+	p, err := s.Store.ValidSession(ctx, auth.HashToken(secret), grants)
+	return p, orUnauthorized(err, "the session has ended; sign in again")
+}
+
+// SignOut ends a session at once, on every replica.
+func (s *Service) SignOut(ctx context.Context, p auth.Principal, secret string) error {
+	return s.newOperation(p, auth.SignOut, "").commit(ctx, func(tx *store.Tx) error { return tx.DeleteSession(ctx, auth.HashToken(secret)) })
+}
+
+func orUnauthorized(err error, detail string) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return api.Problemf(http.StatusUnauthorized, "%s", detail)
+	}
+	return err
+}

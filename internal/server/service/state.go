@@ -1,0 +1,203 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/tfstate"
+)
+
+// Outputs returns a cluster's outputs. The sensitive ones are left out unless
+// they are wanted and p may read them, which is audited.
+func (s *Service) Outputs(ctx context.Context, p auth.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+	all, err := s.DescribeOutputs(ctx, p, name, wantSensitive)
+	maps.DeleteFunc(all, func(_ string, o outputs.Output) bool { return o.Value == nil })
+	return all, err
+}
+
+// DescribeOutputs is Outputs, but keeps the name of each that it withholds.
+func (s *Service) DescribeOutputs(ctx context.Context, p auth.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+	c, err := s.cluster(ctx, p, auth.ReadOutputs, name)
+	if err != nil {
+		return nil, err
+	}
+	state, err := s.Store.CurrentState(ctx, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	all, err := outputs.FromState(state)
+	if err != nil {
+		return nil, err
+	}
+	public, secrets := maps.Clone(all), false
+	for name, o := range all {
+		if o.Sensitive {
+			public[name], secrets = outputs.Output{Sensitive: true}, true // its type would give away an object's keys
+		}
+	}
+	if !secrets || !wantSensitive || !p.May(auth.ReadSensitiveOutputs, name) {
+		return public, nil
+	}
+	if err := s.newOperation(p, auth.ReadSensitiveOutputs, name).record(ctx); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// State returns a state file: the version with this id, the one with this serial, or else the current one.
+func (s *Service) State(ctx context.Context, p auth.Principal, name string, id int64, serial *int64) ([]byte, error) {
+	c, err := s.cluster(ctx, p, auth.ReadState, name)
+	if err != nil {
+		return nil, err
+	}
+	if id == 0 && serial == nil {
+		if id = c.StateID; id == 0 {
+			return nil, api.Problemf(http.StatusNotFound, "cluster %s has no state yet", name)
+		}
+	}
+	version, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: id, Serial: serial})
+	if err != nil {
+		return nil, orNotFound(err, "cluster %s has no such state; GET /v1/clusters/%[1]s/state-versions lists them", name)
+	}
+	op := s.newOperation(p, auth.ReadState, name)
+	op.entry.Detail = describeState(version)
+	if err := op.record(ctx); err != nil {
+		return nil, err
+	}
+	return s.Store.State(ctx, c.ID, version.ID)
+}
+
+func describeState(v api.StateVersion) string {
+	return fmt.Sprintf("version %d, serial %d, %d objects", v.ID, v.Serial, v.Objects)
+}
+
+// ListStateVersions lists every state that the cluster has had or that was kept aside, newest first.
+func (s *Service) ListStateVersions(ctx context.Context, p auth.Principal, name string, page api.Page) (api.List[api.StateVersion], error) {
+	c, err := s.cluster(ctx, p, auth.ReadState, name)
+	if err != nil {
+		return api.List[api.StateVersion]{}, err
+	}
+	return list(page,
+		func(before int64, limit int) ([]api.StateVersion, error) {
+			return s.Store.StateVersions(ctx, c.ID, store.StateQuery{Before: before, Limit: limit})
+		},
+		func(v api.StateVersion) (int64, api.StateVersion) { return v.ID, v })
+}
+
+// A replacement is an admin's new state for a cluster. It is prepared outside
+// the transaction, and stored only if the cluster's state is still the same.
+type replacement struct {
+	base  store.Cluster
+	state store.SealedState
+}
+
+// prepareReplacement raises the state's serial if need be, so that a serial
+// names one version, and gives it a lineage if it has none.
+func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*replacement, error) {
+	file, err := tfstate.Parse(data)
+	if err != nil {
+		return nil, unprocessable("%v", err)
+	}
+	if _, err := outputs.FromState(data); err != nil {
+		return nil, unprocessable("this state is damaged: each of its outputs must be an object with a value")
+	}
+	if c.StateID != 0 && file.Serial <= c.Serial || file.Lineage == "" {
+		if data, err = tfstate.Renumber(data, max(file.Serial, c.Serial+1), cmp.Or(file.Lineage, uuid.NewString())); err != nil {
+			return nil, err
+		}
+	}
+	return &replacement{c, s.Store.SealState(c.ID, data)}, nil
+}
+
+func (r *replacement) store(ctx context.Context, op *operation, tx *store.Tx, locked store.Cluster) (api.StateVersion, error) {
+	if err := checkIdle(ctx, tx.RunWithTurn, locked); err != nil {
+		return api.StateVersion{}, err
+	}
+	if locked.ID != r.base.ID || locked.StateID != r.base.StateID {
+		return api.StateVersion{}, conflict("the state of %s changed meanwhile; look at it again", locked.Name)
+	}
+	return tx.ReplaceState(ctx, locked, r.state, op.caller.User)
+}
+
+func checkIdle(ctx context.Context, runWithTurn func(context.Context, int64) (store.Run, error), c store.Cluster) error {
+	run, err := runWithTurn(ctx, c.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return conflict("%s is using the state of %s (its status is %s); wait for it or cancel it", run.ID, c.Name, run.Status)
+}
+
+// editState replaces the state of a cluster in which no run has the turn with what edit returns.
+func (s *Service) editState(ctx context.Context, p auth.Principal, action auth.Action, name, what string, edit func(store.Cluster) ([]byte, error)) (version api.StateVersion, err error) {
+	err = s.perform(ctx, p, action, name, func(op *operation) error {
+		c, err := s.cluster(ctx, p, action, name)
+		if err != nil {
+			return err
+		}
+		if err := checkIdle(ctx, s.Store.RunWithTurn, c); err != nil {
+			return err
+		}
+		data, err := edit(c)
+		if err != nil {
+			return err
+		}
+		r, err := s.prepareReplacement(c, data)
+		if err != nil {
+			return err
+		}
+		return op.commitOnCluster(ctx, func(tx *store.Tx, locked store.Cluster) (err error) {
+			version, err = r.store(ctx, op, tx, locked)
+			op.entry.Detail = what + ": " + describeState(version)
+			return err
+		})
+	})
+	return version, err
+}
+
+// PutState adopts existing infrastructure or, if replaces is the current serial, repairs the state.
+func (s *Service) PutState(ctx context.Context, p auth.Principal, name string, replaces *int64, file io.Reader) (api.StateVersion, error) {
+	return s.editState(ctx, p, auth.WriteState, name, "uploaded", func(c store.Cluster) ([]byte, error) {
+		switch {
+		case replaces == nil && c.Objects > 0:
+			return nil, conflict("cluster %s has objects in its state (%d); to replace that state, add ?replaces=%d", name, c.Objects, c.Serial)
+		case replaces != nil && (c.StateID == 0 || *replaces != c.Serial):
+			return nil, conflict("the current state of %s does not have the serial %d; download it again", name, *replaces)
+		}
+		data, err := tfstate.ReadUpload(file)
+		if err != nil && !errors.As(err, new(*http.MaxBytesError)) {
+			return nil, api.Problemf(http.StatusBadRequest, "the upload was cut off; nothing was changed")
+		}
+		return data, err
+	})
+}
+
+// Untaint keeps an object that an interrupted create left tainted.
+func (s *Service) Untaint(ctx context.Context, p auth.Principal, name string, request api.Untaint) (api.StateVersion, error) {
+	return s.editState(ctx, p, auth.Untaint, name, request.Address, func(c store.Cluster) ([]byte, error) {
+		if c.StateID == 0 {
+			return nil, unprocessable("cluster %s has no state yet", name)
+		}
+		data, err := s.Store.State(ctx, c.ID, c.StateID)
+		if err != nil {
+			return nil, err
+		}
+		if data, err = tfstate.Untaint(data, request.Address); err != nil {
+			return nil, unprocessable("%v", err)
+		}
+		return data, nil
+	})
+}

@@ -1,0 +1,178 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
+)
+
+// Plan queues a plan. With a key that p has used on this cluster before, it
+// returns that run instead, as do Apply and Destroy.
+func (s *Service) Plan(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PlanRequest) (run api.Run, err error) {
+	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
+		run, err = s.submit(ctx, op, store.NewRun{Operation: api.Plan, IdempotencyKey: idempotencyKey, ApplyRequest: api.ApplyRequest{PlanRequest: request}})
+		return err
+	})
+	return run, err
+}
+
+// Apply queues an apply.
+func (s *Service) Apply(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.ApplyRequest) (run api.Run, err error) {
+	err = s.perform(ctx, p, auth.Apply, cluster, func(op *operation) error {
+		if request.AllowDestroy != "" {
+			if err := op.require(auth.AllowDestroy); err != nil {
+				return err
+			}
+		}
+		run, err = s.submit(ctx, op, store.NewRun{Operation: api.Apply, IdempotencyKey: idempotencyKey, ApplyRequest: request})
+		return err
+	})
+	return run, err
+}
+
+// Destroy queues the destruction of everything in the cluster.
+func (s *Service) Destroy(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.DestroyRequest) (run api.Run, err error) {
+	err = s.perform(ctx, p, auth.Destroy, cluster, func(op *operation) error {
+		if request.Confirm != cluster {
+			return unprocessable("to destroy everything in %s, confirm must be %[1]q", cluster)
+		}
+		run, err = s.submit(ctx, op, store.NewRun{
+			Operation: api.Destroy, IdempotencyKey: idempotencyKey,
+			ApplyRequest: api.ApplyRequest{PlanRequest: api.PlanRequest{Strict: request.Strict}, Reviewed: request.Reviewed},
+		})
+		return err
+	})
+	return run, err
+}
+
+// maxKeyLength keeps an idempotency key small enough to be indexed.
+const maxKeyLength = 255
+
+func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (api.Run, error) {
+	if err := s.checkNotDraining(); err != nil {
+		return api.Run{}, err
+	}
+	if len(n.IdempotencyKey) > maxKeyLength {
+		return api.Run{}, unprocessable("an Idempotency-Key may have %d characters", maxKeyLength)
+	}
+	n.User, n.MayPickOlder = op.caller.User, op.caller.May(auth.PickOlderTemplate, op.entry.Cluster)
+	seen, err := s.Store.Cluster(ctx, op.entry.Cluster)
+	if err != nil {
+		return api.Run{}, orNotFound(err, "there is no cluster %q", op.entry.Cluster)
+	}
+	if err := s.resolve(ctx, seen, &n); err != nil {
+		return api.Run{}, err
+	}
+	unfit := op.checkChange(ctx, seen, n) // no matter for a repeated request, which fitted when it was new
+	var run store.Run
+	err = op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
+		if c.ID != seen.ID {
+			return conflict("cluster %s was removed and made again meanwhile; look at it again", c.Name)
+		}
+		if run, err = earlierRun(ctx, tx, c, n); !errors.Is(err, store.ErrNotFound) {
+			op.entry.Run, op.entry.Detail = run.ID, "a repeated request; no new run"
+			return err
+		}
+		if unfit != nil {
+			return unfit
+		}
+		if err := s.admit(ctx, tx, c, n); err != nil {
+			return err
+		}
+		if run, err = tx.AddRun(ctx, c, n); err == nil {
+			err = tx.SetRunSubject(ctx, run.ID, op.caller.Subject)
+		}
+		op.entry.Run, op.entry.Outcome, op.entry.Detail = run.ID, api.OutcomeAccepted, describeRequest(n)
+		return err
+	})
+	return run.Run, err
+}
+
+// checkChange checks a request against the cluster as it is now. The worker checks
+// again, since the runs before this one may change the cluster. It can take seconds
+// on a large body, so it has no place in a transaction.
+func (op *operation) checkChange(ctx context.Context, c store.Cluster, n store.NewRun) error {
+	t, err := op.pickTemplate(ctx, c.Template, c.TemplateVersion, n.TemplateVersion)
+	if err != nil {
+		return err
+	}
+	if n.VariablesFrom != "" {
+		if err := op.checkStaysSecret(ctx, c, n, t); err != nil {
+			return err
+		}
+	}
+	if _, err := template.RunVariables(t, c, n.Options, n.Variables); err != nil {
+		return unprocessable("%v", err)
+	}
+	return nil
+}
+
+// admit checks that the locked cluster takes another run.
+func (s *Service) admit(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) error {
+	if c.Held && n.Operation != api.Plan {
+		return heldProblem(c)
+	}
+	_, queued, err := tx.UnfinishedRuns(ctx, c)
+	if err == nil && queued >= s.MaxQueued {
+		return api.Problemf(http.StatusTooManyRequests, "cluster %s has %d queued runs, which is the limit; wait for some or cancel them", c.Name, queued)
+	}
+	return err
+}
+
+// earlierRun finds the run that n repeats. Giving back the run of a different
+// request would tell the caller that something was done which was not.
+func earlierRun(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) (store.Run, error) {
+	if n.IdempotencyKey == "" {
+		return store.Run{}, store.ErrNotFound
+	}
+	run, err := tx.RunByKey(ctx, c, n.User, n.IdempotencyKey)
+	if err != nil {
+		return run, err
+	}
+	variables, err := tx.RunVariables(ctx, run.ID)
+	if err != nil {
+		return run, err
+	}
+	if run.Operation != n.Operation || run.RequestVersion != n.TemplateVersion || run.AllowDestroy != n.AllowDestroy ||
+		run.Options != n.Options || !maps.EqualFunc(variables, n.Variables, sameJSON) {
+		return run, unprocessable("this Idempotency-Key belongs to %s, which was a different request; use a new key", run.ID)
+	}
+	return run, nil
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	decode := func(raw json.RawMessage) (value any) {
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.UseNumber()
+		_ = decoder.Decode(&value) // both were parsed before
+		return value
+	}
+	return reflect.DeepEqual(decode(a), decode(b))
+}
+
+// describeRequest names the variables and never their values.
+func describeRequest(n store.NewRun) string {
+	var parts []string
+	if n.AllowDestroy != "" {
+		parts = append(parts, "allow_destroy "+n.AllowDestroy)
+	}
+	if n.TemplateVersion != 0 {
+		parts = append(parts, fmt.Sprint("template version ", n.TemplateVersion))
+	}
+	if len(n.Variables) > 0 {
+		parts = append(parts, "variables "+strings.Join(slices.Sorted(maps.Keys(n.Variables)), ", "))
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,62 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
+)
+
+// PublishTemplate checks a .tar.gz and makes it the template's next version, unless it equals the newest.
+func (s *Service) PublishTemplate(ctx context.Context, p auth.Principal, name string, packed io.Reader) (published api.Template, added bool, err error) {
+	err = s.perform(ctx, p, auth.PublishTemplate, "", func(op *operation) error {
+		if err := checkName("template", name); err != nil {
+			return err
+		}
+		archive, variables, err := s.Templates.Admit(ctx, packed)
+		if invalid, ok := errors.AsType[*template.InvalidError](err); ok && !errors.As(err, new(*http.MaxBytesError)) {
+			return unprocessable("template %s was not published: %v", name, invalid)
+		}
+		if err != nil {
+			return err
+		}
+		return op.commit(ctx, func(tx *store.Tx) (err error) {
+			published, added, err = tx.Publish(ctx, api.Template{Name: name, Variables: variables, CreatedBy: p.User}, archive)
+			op.entry.Detail = fmt.Sprintf("%s version %d, %s", name, published.Version, published.Digest)
+			return err
+		})
+	})
+	return published, added, err
+}
+
+// Template returns one version of a template: the newest, for version 0.
+func (s *Service) Template(ctx context.Context, p auth.Principal, name string, version int) (api.Template, error) {
+	if err := s.Authorize(ctx, p, auth.ReadTemplate, ""); err != nil {
+		return api.Template{}, err
+	}
+	t, err := s.Store.Template(ctx, name, version)
+	return t, orNotFound(err, "%s", noSuchTemplate(name, version))
+}
+
+func noSuchTemplate(name string, version int) string {
+	if version == 0 {
+		return fmt.Sprintf("there is no template %.70q", name)
+	}
+	return fmt.Sprintf("template %.70q has no version %d", name, version)
+}
+
+// ListTemplates lists the newest version of each template, by name.
+func (s *Service) ListTemplates(ctx context.Context, p auth.Principal, page api.Page) (api.List[api.Template], error) {
+	if err := s.Authorize(ctx, p, auth.ReadTemplate, ""); err != nil {
+		return api.List[api.Template]{}, err
+	}
+	return list(page,
+		func(after string, limit int) ([]api.Template, error) { return s.Store.Templates(ctx, after, limit) },
+		func(t api.Template) (string, api.Template) { return t.Name, t })
+}

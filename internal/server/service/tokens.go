@@ -1,0 +1,142 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// Authenticate returns the caller whom a bearer credential stands for, or a 401 problem.
+func (s *Service) Authenticate(ctx context.Context, credential string) (auth.Principal, error) {
+	if credential == "" {
+		return auth.Principal{}, api.Problemf(http.StatusUnauthorized, "send a token as `Authorization: Bearer TOKEN`")
+	}
+	token, err := s.Store.ValidToken(ctx, auth.HashToken(credential))
+	if !errors.Is(err, store.ErrNotFound) {
+		return token.Principal, err
+	}
+	err = auth.ErrUnknown
+	for _, other := range s.Authenticators {
+		var p auth.Principal
+		if p, err = other.Authenticate(ctx, credential); !errors.Is(err, auth.ErrUnknown) {
+			return p, err
+		}
+	}
+	return auth.Principal{}, api.Problemf(http.StatusUnauthorized, "%v", err)
+}
+
+// The creators of the admin tokens that no caller asked for.
+const (
+	fromEnvironment = "(TFGUARD_ADMIN_TOKEN)"
+	fromFirstStart  = "(first start)"
+)
+
+// Bootstrap makes sure that someone can sign in. A given token becomes an
+// admin's and revokes the one that was given before. Without one, the first
+// start makes a token, which is returned.
+func (s *Service) Bootstrap(ctx context.Context, given string) (made string, err error) {
+	secret, creator := given, fromEnvironment
+	if given == "" {
+		secret, creator = auth.NewToken(), fromFirstStart
+	}
+	err = s.Store.Update(ctx, func(tx *store.Tx) error {
+		anyMade, known, err := tx.TokenHistory(ctx, auth.HashToken(secret))
+		if err != nil || known || anyMade && given == "" {
+			return err
+		}
+		if err := tx.RevokeTokensBy(ctx, fromEnvironment); err != nil {
+			return err
+		}
+		token, err := tx.AddToken(ctx, api.NewToken{User: "admin", Role: auth.Admin}, auth.HashToken(secret), creator)
+		if err != nil {
+			return err
+		}
+		if given == "" {
+			made = secret
+		}
+		return tx.Audit(ctx, api.AuditEntry{User: creator, Action: auth.CreateToken.Name, Outcome: api.OutcomeOK, Detail: describeToken(token)})
+	})
+	return made, err
+}
+
+func describeToken(t store.Token) string {
+	scope := "every cluster"
+	if len(t.Clusters) > 0 {
+		scope = strings.Join(t.Clusters, ", ")
+	}
+	return fmt.Sprintf("%s: %s as %s on %s", t.ID, t.User, t.Role, scope)
+}
+
+// CreateToken makes a token. The answer is the only place where its secret ever appears.
+func (s *Service) CreateToken(ctx context.Context, p auth.Principal, request api.NewToken) (api.Token, error) {
+	var created store.Token
+	secret := auth.NewToken()
+	err := s.perform(ctx, p, auth.CreateToken, "", func(op *operation) error {
+		if err := checkToken(request); err != nil {
+			return err
+		}
+		return op.commit(ctx, func(tx *store.Tx) error {
+			now, err := tx.Now(ctx)
+			if err != nil {
+				return err
+			}
+			if request.ExpiresAt != nil && !request.ExpiresAt.After(now) {
+				return unprocessable("expires_at is in the past")
+			}
+			created, err = tx.AddToken(ctx, request, auth.HashToken(secret), p.User)
+			op.entry.Detail = describeToken(created)
+			return err
+		})
+	})
+	if err != nil {
+		return api.Token{}, err
+	}
+	created.Token.Token = secret
+	return created.Token, nil
+}
+
+func checkToken(t api.NewToken) error {
+	if !auth.ValidUser(t.User) {
+		return unprocessable("user must be 1 to 200 printable characters, with no space at either end")
+	}
+	if !t.Role.Valid() {
+		return unprocessable("role must be viewer, operator, destroyer or admin")
+	}
+	if t.ExpiresAt != nil && t.ExpiresAt.UTC().Year() > 9999 { // RFC 3339 could not spell it in an answer
+		return unprocessable("expires_at is too far off; leave it out for a token that never expires")
+	}
+	for _, pattern := range t.Clusters {
+		if !auth.ValidPattern(pattern) {
+			return unprocessable("%.70q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
+		}
+	}
+	return nil
+}
+
+// ListTokens lists the tokens that are not revoked, newest first.
+func (s *Service) ListTokens(ctx context.Context, p auth.Principal, page api.Page) (api.List[api.Token], error) {
+	if err := s.Authorize(ctx, p, auth.ListTokens, ""); err != nil {
+		return api.List[api.Token]{}, err
+	}
+	return list(page,
+		func(before int64, limit int) ([]store.Token, error) { return s.Store.Tokens(ctx, before, limit) },
+		func(t store.Token) (int64, api.Token) { return t.Seq, t.Token })
+}
+
+// RevokeToken ends a token at once, on every replica.
+func (s *Service) RevokeToken(ctx context.Context, p auth.Principal, id string) error {
+	return s.perform(ctx, p, auth.RevokeToken, "", func(op *operation) error {
+		return op.commit(ctx, func(tx *store.Tx) error {
+			token, err := tx.RevokeToken(ctx, id)
+			op.entry.Detail = describeToken(token)
+			// The id is not repeated: it may be the secret, given by mistake.
+			return orNotFound(err, "there is no token with this id")
+		})
+	})
+}

@@ -1,0 +1,84 @@
+// Package sso lets OpenID Connect issuers vouch for callers: bearer JWTs for
+// the API, and sign-in for the console. A settings file maps claims to roles.
+//
+// No issuer is contacted until it is needed, so one that is down stops nothing else.
+package sso
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/auth"
+)
+
+// Issuers are the issuers that the server trusts.
+type Issuers struct {
+	// SignIn is nil if no issuer has a console block.
+	SignIn *SignIn
+	byURL  map[string]*issuer
+}
+
+// Load reads the settings. The secret is the console's, and empty for a public client.
+func Load(path, clientSecret string) (*Issuers, error) {
+	settings, err := readSettings(path)
+	if err != nil {
+		return nil, err
+	}
+	all := &Issuers{byURL: map[string]*issuer{}}
+	for _, s := range settings {
+		i := &issuer{issuerSettings: s}
+		if s.Audience != "" {
+			all.byURL[s.URL] = i
+		}
+		if s.Console != nil {
+			all.SignIn = &SignIn{Name: s.Name, ConsoleURL: s.Console.URL, Grants: s.digest(), issuer: i, secret: clientSecret}
+		}
+	}
+	return all, nil
+}
+
+// Authenticate accepts a JWT that a trusted issuer made for this server's audience.
+func (all *Issuers) Authenticate(ctx context.Context, credential string) (auth.Principal, error) {
+	url, isJWT := claimedIssuer(credential)
+	if !isJWT {
+		return auth.Principal{}, auth.ErrUnknown
+	}
+	i := all.byURL[url]
+	if i == nil {
+		return auth.Principal{}, rejected("this server takes no bearer token from the issuer %.200q", url)
+	}
+	token, err := i.verify(ctx, credential, i.Audience)
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	p, err := i.principal(token)
+	if err == nil && p.Role == "" {
+		// Refused here, short of the audit trail: anyone at all can get a token from a public CI service.
+		err = api.Problemf(http.StatusForbidden, "%v", p.Check(auth.ReadSelf, ""))
+	}
+	return p, err
+}
+
+// claimedIssuer reads iss without checking it, only to choose among the trusted issuers.
+func claimedIssuer(credential string) (url string, isJWT bool) {
+	parts := strings.Split(credential, ".")
+	if len(parts) != 3 {
+		return "", false
+	}
+	var token struct {
+		Issuer string `json:"iss"`
+	}
+	payload, err := base64.RawURLEncoding.DecodeString(parts[1])
+	if err != nil || json.Unmarshal(payload, &token) != nil {
+		return "", false
+	}
+	return token.Issuer, true
+}
+
+func rejected(reason string, args ...any) error {
+	return api.Problemf(http.StatusUnauthorized, "the OIDC token is not accepted: "+reason, args...)
+}

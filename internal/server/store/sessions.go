@@ -1,0 +1,61 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/server/auth"
+)
+
+// A Session is a browser that is signed in. It rests on a token, or else on the grants of single sign-on.
+type Session struct {
+	auth.Principal
+	TokenID, Grants string
+	ExpiresAt       time.Time
+}
+
+// AddSession stores a session by the hash of its secret, and forgets those that have expired.
+func (tx *Tx) AddSession(ctx context.Context, hash string, s Session) error {
+	clusters, err := json.Marshal(append([]string{}, s.Clusters...))
+	if err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `DELETE FROM sessions WHERE expires_at <= now_us()`); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `
+		INSERT INTO sessions (hash, token_id, grants, user_name, subject, role, clusters, expires_at)
+		VALUES ($1, nullif($2, ''), $3, $4, $5, $6, $7, $8)`,
+		hash, s.TokenID, s.Grants, s.User, s.Subject, string(s.Role), string(clusters), s.ExpiresAt.UnixMicro())
+}
+
+// ValidSession returns whom a session stands for, unless it has expired, its
+// token has ended, or it rests on other grants than these.
+func (c conn) ValidSession(ctx context.Context, hash, grants string) (p auth.Principal, err error) {
+	err = c.get(ctx, `
+		SELECT s.user_name, s.subject, s.role, s.clusters FROM sessions s LEFT JOIN tokens t ON t.id = s.token_id
+		WHERE s.hash = $1 AND s.expires_at > now_us() AND (s.token_id IS NOT NULL OR s.grants = $2)
+			AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > now_us())`,
+		hash, grants).into(&p.User, &p.Subject, &p.Role, asDocument(&p.Clusters))
+	return p, err
+}
+
+// DeleteSession ends a session.
+func (tx *Tx) DeleteSession(ctx context.Context, hash string) error {
+	return tx.exec(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
+}
+
+// SetRunSubject records which account at an issuer asked for a run, if one did.
+func (tx *Tx) SetRunSubject(ctx context.Context, runID, subject string) error {
+	if subject == "" {
+		return nil
+	}
+	return tx.exec(ctx, `INSERT INTO run_subjects (run_id, subject) VALUES ($1, $2)`, runID, subject)
+}
+
+// RunSubject returns what SetRunSubject recorded, or nothing.
+func (c conn) RunSubject(ctx context.Context, runID string) (subject string, err error) {
+	err = c.get(ctx, `SELECT coalesce((SELECT subject FROM run_subjects WHERE run_id = $1), '')`, runID).into(&subject)
+	return subject, err
+}

@@ -1,0 +1,192 @@
+package template
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// The directories of a Cache.
+const (
+	templatesDir = "templates" // one initialised copy for each digest
+	providersDir = "providers" // one copy of each provider package
+	stagingDir   = "staging"   // templates on their way in
+)
+
+// A Cache is one replica's initialised templates. All of it can be made again from the store.
+type Cache struct {
+	Dir    string // absolute
+	Store  *store.Store
+	Limits Limits
+	// Engine overrides what a template's engine block asks for.
+	Engine engine.Search
+	Env    []string // the whole environment of the engine and of hooks
+	// PolicyPaths are the server's own policy. They are read for each run.
+	PolicyPaths []string
+
+	entries sync.Map // of *entry, by digest
+}
+
+// An entry lets one caller prepare a digest while the others that want it wait.
+type entry struct {
+	turn     chan struct{}
+	prepared *Prepared
+}
+
+// Open makes the cache's directories, and clears what a crash left half done.
+func (c *Cache) Open() error {
+	err := os.RemoveAll(filepath.Join(c.Dir, stagingDir))
+	for _, name := range []string{templatesDir, providersDir, stagingDir} {
+		err = errors.Join(err, os.MkdirAll(filepath.Join(c.Dir, name), 0o700))
+	}
+	return err
+}
+
+// ServerPolicy returns the server's policy without any template's.
+func (c *Cache) ServerPolicy() (*policy.Policy, error) { return policy.Load("", c.PolicyPaths...) }
+
+// withEntry calls prepare unless the digest is ready.
+func (c *Cache) withEntry(ctx context.Context, digest string, prepare func(dir string) (*Prepared, error)) (*Prepared, error) {
+	stored, _ := c.entries.LoadOrStore(digest, &entry{turn: make(chan struct{}, 1)})
+	e, _ := stored.(*entry)
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	if e.prepared != nil && e.prepared.isInitialised() {
+		return e.prepared, nil
+	}
+	var err error
+	e.prepared, err = prepare(filepath.Join(c.Dir, templatesDir, strings.TrimPrefix(digest, "sha256:")))
+	return e.prepared, err
+}
+
+// Get returns a published template, which it first fetches and initialises if this replica has not yet.
+func (c *Cache) Get(ctx context.Context, digest string) (*Prepared, error) {
+	return c.withEntry(ctx, digest, func(dir string) (*Prepared, error) {
+		if p, err := c.load(ctx, dir); err == nil && p.isInitialised() {
+			return p, nil
+		}
+		staged, locks, err := c.fetch(ctx, digest)
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(staged)
+		if locks != "" {
+			if err := replaceFile(filepath.Join(staged, locksFile), locks); err != nil {
+				return nil, err
+			}
+		}
+		return c.install(ctx, staged, dir, false)
+	})
+}
+
+// Protections returns a template's protect blocks. It needs no init, so a
+// cluster can leave a version whose providers can no longer be installed.
+func (c *Cache) Protections(ctx context.Context, digest string) (*policy.Policy, error) {
+	staged, _, err := c.fetch(ctx, digest)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staged)
+	own, err := policy.Load(staged)
+	if err != nil {
+		return nil, err
+	}
+	return own.Protections(), nil
+}
+
+func (c *Cache) fetch(ctx context.Context, digest string) (staged, providerLocks string, err error) {
+	archive, err := c.Store.Archive(ctx, digest)
+	if err != nil {
+		return "", "", err
+	}
+	// The limits applied when it was published.
+	staged, err = c.stage(bytes.NewReader(archive.Packed), Limits{Bytes: math.MaxInt64 / 2, Files: math.MaxInt32 / 2})
+	return staged, archive.ProviderLocks, err
+}
+
+// Admit unpacks and checks an upload, and returns what is to be stored of it.
+func (c *Cache) Admit(ctx context.Context, upload io.Reader) (archive store.Archive, variables map[string]api.Variable, err error) {
+	staged, err := c.stage(upload, c.Limits)
+	if err != nil {
+		return archive, nil, err
+	}
+	defer os.RemoveAll(staged)
+	var packed bytes.Buffer
+	if archive.Digest, err = Pack(&packed, staged); err != nil {
+		return archive, nil, err
+	}
+	archive.Packed = packed.Bytes()
+
+	var p *Prepared
+	switch _, err = c.Store.Archive(ctx, archive.Digest); {
+	case err == nil:
+		p, err = c.Get(ctx, archive.Digest) // with the providers that were chosen then
+	case errors.Is(err, store.ErrNotFound):
+		p, err = c.withEntry(ctx, archive.Digest, func(dir string) (*Prepared, error) { return c.install(ctx, staged, dir, true) })
+	}
+	if err != nil {
+		return archive, nil, err
+	}
+	locks, err := os.ReadFile(filepath.Join(p.Dir, locksFile))
+	if err != nil && !errors.Is(err, os.ErrNotExist) { // there is none without providers
+		return archive, nil, err
+	}
+	archive.ProviderLocks = string(locks)
+	return archive, p.Variables(), nil
+}
+
+func (c *Cache) stage(archive io.Reader, limits Limits) (string, error) {
+	parent := filepath.Join(c.Dir, stagingDir)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return "", err
+	}
+	if err := Unpack(archive, dir, limits); err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+// install initialises a staged template, checks it if asked, and only then moves it to dir.
+func (c *Cache) install(ctx context.Context, staged, dir string, check bool) (*Prepared, error) {
+	p, err := c.load(ctx, staged)
+	if err == nil {
+		err = p.initialise(ctx, check)
+	}
+	if fault, ok := errors.AsType[*InvalidError](err); ok {
+		// To its author, a file's name is the one in the archive.
+		return nil, invalid("%s", strings.ReplaceAll(fault.Error(), staged+string(filepath.Separator), ""))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700), os.Rename(staged, dir)); err != nil {
+		return nil, fmt.Errorf("keep the template: %w", err)
+	}
+	p.Dir = dir
+	return p, p.readConfig()
+}
+
+// replaceFile does not write through a link.
+func replaceFile(path, content string) error {
+	return errors.Join(os.RemoveAll(path), os.WriteFile(path, []byte(content), 0o600))
+}

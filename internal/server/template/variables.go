@@ -1,0 +1,169 @@
+package template
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace"
+)
+
+// Variables returns the inputs that the template declares.
+func (p *Prepared) Variables() map[string]api.Variable {
+	variables := map[string]api.Variable{}
+	for name, v := range p.module.Variables {
+		// An ephemeral value is one that the engine itself would never store or show.
+		variables[name] = api.Variable{Type: typeexpr.TypeString(v.Type), Sensitive: v.Sensitive || v.Ephemeral, Untyped: !v.Typed}
+	}
+	return variables
+}
+
+// MergeVariables applies a request's patch to a cluster's variables, for a run
+// of t. The engine would only warn of a name that t does not declare, and a
+// misspelt name would then leave a default in force.
+func MergeVariables(t api.Template, current, patch api.Variables) (api.Variables, error) {
+	merged, err := values.Patch(current, patch)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(patch)), slices.Sorted(maps.Keys(current))) {
+		_, declared := t.Variables[name]
+		_, had := current[name]
+		_, has := merged[name]
+		switch {
+		case t.Variables[name].Sensitive && string(patch[name]) == strconv.Quote(api.Masked):
+			return nil, fmt.Errorf("%s is how the server shows the variable %q, not its value; leave the variable out to keep it", api.Masked, name)
+		case declared, had && !has:
+		case had:
+			return nil, fmt.Errorf("the cluster has the variable %q, which version %d of %s does not declare; set it to null to remove it", name, t.Version, t.Name)
+		default:
+			names := strings.Join(slices.Sorted(maps.Keys(t.Variables)), ", ")
+			return nil, fmt.Errorf("version %d of %s does not declare the variable %.70q; it declares %s", t.Version, t.Name, name, cmp.Or(names, "none"))
+		}
+	}
+	return merged, checkTypes(t, merged)
+}
+
+// RunVariables is MergeVariables for a cluster that exists. It does not carry a
+// secret, or part of one, to a version that would show it to every viewer.
+func RunVariables(t api.Template, c store.Cluster, o store.RunOptions, patch api.Variables) (api.Variables, error) {
+	base := o.Base(c.Values, patch)
+	for _, name := range slices.Sorted(maps.Keys(base)) {
+		kept := len(patch[name]) == 0 || patch[name][0] == '{' && base[name][0] == '{'
+		if v, declared := t.Variables[name]; declared && !v.Sensitive && kept && c.Masks(name) {
+			return nil, fmt.Errorf("the cluster's variable %q is sensitive, and version %d of %s would show it; "+
+				"give it a new value (a map needs replace_variables), or set it to null", name, t.Version, t.Name)
+		}
+	}
+	return MergeVariables(t, base, patch)
+}
+
+// checkTypes finds at the request what would surely fail the run. Objects are
+// left to the run, since the template's values may complete them.
+func checkTypes(t api.Template, variables api.Variables) error {
+	declared := map[string]module.Variable{}
+	for name, v := range t.Variables {
+		checked := module.Variable{Type: cty.DynamicPseudoType, Sensitive: v.Sensitive}
+		if !strings.Contains(v.Type, "object(") {
+			checked.Type = v.Constraint()
+		}
+		declared[name] = checked
+	}
+	layer, err := values.JSONLayer("variables", variables)
+	if err == nil {
+		_, err = values.Merge(declared, layer)
+	}
+	return err
+}
+
+// Values returns what reaches the engine: the template's layered values for the
+// cluster, with the cluster's variables as the last layer.
+func (p *Prepared) Values(cluster string, variables api.Variables) (api.Variables, error) {
+	files, err := p.Config.ValuesFiles(cluster)
+	if err != nil {
+		return nil, err
+	}
+	top, err := values.JSONLayer("variables", variables)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := values.Load(p.module.Variables, files, top)
+	if err != nil {
+		return nil, err
+	}
+	return merged.Raw(), nil
+}
+
+// untyped returns the variables without their types, for values that a later layer may complete.
+func (p *Prepared) untyped() map[string]module.Variable {
+	variables := maps.Clone(p.module.Variables)
+	for name, v := range variables {
+		v.Type = cty.DynamicPseudoType
+		variables[name] = v
+	}
+	return variables
+}
+
+// checkValues reads the values files that every cluster gets.
+func (p *Prepared) checkValues() error {
+	files, err := p.Config.ValuesFiles(workspace.Default)
+	if err == nil {
+		_, err = values.Load(p.untyped(), files)
+	}
+	return err
+}
+
+// Secrets returns the strings and numbers that the sets give to sensitive variables.
+func (p *Prepared) Secrets(sets ...api.Variables) (secrets []string) {
+	for name, v := range p.Variables() {
+		for _, set := range sets {
+			if v.Sensitive {
+				secrets = append(secrets, plan.Scalars([]byte(set[name]))...)
+			}
+		}
+	}
+	return secrets
+}
+
+// Fallbacks returns the values that the engine finds by itself: defaults,
+// TF_VAR_* and the automatic files. What cannot be read here, the engine rejects.
+func (p *Prepared) Fallbacks() []api.Variables {
+	defaults, environment := api.Variables{}, api.Variables{}
+	for name, v := range p.module.Variables {
+		if v.Default != nil {
+			if value, diags := v.Default.Value(nil); !diags.HasErrors() {
+				defaults[name], _ = ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
+			}
+		}
+		for _, entry := range p.cache.Env {
+			if text, ok := strings.CutPrefix(entry, "TF_VAR_"+name+"="); ok {
+				environment[name], _ = values.ParseVar(name, text, v)
+			}
+		}
+	}
+	sets := []api.Variables{defaults, environment}
+	for _, pattern := range []string{"terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json"} {
+		names, _ := fs.Glob(os.DirFS(p.Dir), pattern)
+		for _, name := range names {
+			if found, err := values.Load(p.untyped(), []string{filepath.Join(p.Dir, name)}); err == nil {
+				sets = append(sets, found.Raw())
+			}
+		}
+	}
+	return sets
+}

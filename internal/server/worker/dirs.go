@@ -1,0 +1,151 @@
+package worker
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/tfstate"
+)
+
+// orphanLife is how long an engine that has outlived its server is given to leave its state.
+const orphanLife = time.Hour
+
+// runDirs hands out working directories. A cluster's runs all get the same
+// path, so that path.cwd and abspath() do not change from one plan to the next.
+type runDirs struct {
+	root  string
+	store *store.Store
+	inUse sync.Map // of a channel that is closed on release, by cluster name
+}
+
+// A runDir holds the configuration, private files, and the id of the run that they belong to.
+type runDir struct {
+	*runDirs
+	path   string
+	unlock func()
+}
+
+func (d *runDir) config() string  { return filepath.Join(d.path, "config") }
+func (d *runDir) scratch() string { return filepath.Join(d.path, "scratch") }
+func (d *runDir) label() string   { return filepath.Join(d.path, "run") }
+
+func (r *runDirs) active() string  { return filepath.Join(r.root, "runs") }
+func (r *runDirs) orphans() string { return filepath.Join(r.root, "orphans") }
+
+// acquire waits if the engine of a run that lost its turn is still stopping there.
+func (r *runDirs) acquire(ctx context.Context, run store.Run) (*runDir, error) {
+	released := make(chan struct{})
+	for {
+		holder, taken := r.inUse.LoadOrStore(run.Cluster, released)
+		if !taken {
+			break
+		}
+		other, _ := holder.(chan struct{})
+		select {
+		case <-other:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	d := &runDir{r, filepath.Join(r.active(), run.Cluster), func() { r.inUse.Delete(run.Cluster); close(released) }}
+	if err := errors.Join(r.orphan(d.path), os.MkdirAll(d.scratch(), 0o700), os.WriteFile(d.label(), []byte(run.ID), 0o600)); err != nil {
+		d.unlock()
+		return nil, err
+	}
+	return d, nil
+}
+
+// release removes the directory, and reports whether the engine had left a state in it.
+func (d *runDir) release(ctx context.Context) (left bool, err error) {
+	defer d.unlock()
+	if left, err = d.salvage(ctx, true); err == nil {
+		err = os.RemoveAll(d.path)
+	}
+	if err != nil {
+		err = errors.Join(err, d.orphan(d.path))
+	}
+	return left, err
+}
+
+// salvage keeps errored.tfstate aside, if it is there. While the engine may
+// still be writing, only a file that is whole is taken.
+func (d *runDir) salvage(ctx context.Context, engineEnded bool) (found bool, err error) {
+	path := filepath.Join(d.config(), engine.UnsavedState)
+	state, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return true, err
+	}
+	if _, partial := tfstate.Parse(state); partial != nil && !engineEnded {
+		return false, nil
+	}
+	runID, err := os.ReadFile(d.label())
+	if err != nil {
+		return true, err
+	}
+	err = persist(ctx, func(ctx context.Context) error { return d.store.KeepAside(ctx, string(runID), state) })
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("%s is a state that %s could not save, and the database no longer has that run; give the file to a cluster or remove it", path, runID)
+	}
+	return true, err
+}
+
+// orphan moves a directory out of the way, if it is there. An engine that still works in it moves along.
+func (r *runDirs) orphan(path string) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	now, target := time.Now(), filepath.Join(r.orphans(), rand.Text())
+	_ = os.Chtimes(filepath.Join(path, "run"), now, now) // with no label, no engine ever ran there
+	return errors.Join(os.MkdirAll(r.orphans(), 0o700), os.Rename(path, target))
+}
+
+// orphanAll is for the start, when any run's directory is that of a server that died.
+func (r *runDirs) orphanAll() error {
+	entries, err := os.ReadDir(r.active())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		err = errors.Join(err, r.orphan(filepath.Join(r.active(), entry.Name())))
+	}
+	return err
+}
+
+// sweep takes the states that dead runs have left, and removes everything else of theirs.
+func (r *runDirs) sweep(ctx context.Context) error {
+	entries, _ := os.ReadDir(r.orphans()) // absent until a run has died here
+	var err error
+	for _, entry := range entries {
+		err = errors.Join(err, (&runDir{runDirs: r, path: filepath.Join(r.orphans(), entry.Name())}).sweep(ctx))
+	}
+	return err
+}
+
+func (d *runDir) sweep(ctx context.Context) error {
+	files, _ := os.ReadDir(d.config()) // absent if the run died early
+	err := os.RemoveAll(d.scratch())
+	for _, file := range files {
+		if file.Name() != engine.UnsavedState {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(d.config(), file.Name())))
+		}
+	}
+	label, unlabelled := os.Stat(d.label())
+	expired := unlabelled != nil || time.Since(label.ModTime()) > orphanLife
+	found, failure := d.salvage(ctx, expired)
+	if failure == nil && (found || expired) {
+		return os.RemoveAll(d.path)
+	}
+	return errors.Join(err, failure)
+}

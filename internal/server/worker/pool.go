@@ -1,0 +1,146 @@
+// Package worker carries out runs: it takes them from the queue, keeps their
+// leases, serves their state to the engine, and records how they end.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/server/template"
+)
+
+// Why a run's engine is stopped, beside store.ErrCanceled and store.ErrLeaseLost.
+var (
+	errDraining   = errors.New("the server is shutting down")
+	errAborted    = errors.New("the server's --drain-timeout ran out")
+	errNoDatabase = errors.New("its worker could not reach the database")
+)
+
+// Options are what a Pool works with.
+type Options struct {
+	Store     *store.Store
+	Templates *template.Cache
+	Dir       string // absolute; for the runs' directories
+	Size      int    // how many runs at once; with 0 it only queues them
+	Strict    bool
+	Timeouts  store.Timeouts
+	Retention store.Retention
+	Log       *slog.Logger
+}
+
+// A Pool is one replica's workers.
+type Pool struct {
+	Options
+	queue   queue
+	backend *backend
+	dirs    *runDirs
+
+	draining, aborted context.Context
+	drain, abort      context.CancelFunc
+	upkeep            sync.WaitGroup
+	busy              atomic.Int32 // workers that have a run
+}
+
+// New returns a pool that has not started, and makes it the store's queue.
+func New(o Options) (*Pool, error) {
+	p := &Pool{Options: o, dirs: &runDirs{root: o.Dir, store: o.Store}}
+	p.draining, p.drain = context.WithCancel(context.Background())
+	p.aborted, p.abort = context.WithCancel(context.Background())
+	var err error
+	if p.queue, err = newQueue(o.Store, o.Size, o.Log, p.work); err != nil {
+		return nil, fmt.Errorf("set up the queue: %w", err)
+	}
+	o.Store.Queue, o.Store.OnJob = p.queue, p.queue.bell.ring
+	return p, nil
+}
+
+// Start begins to work, until Drain. If this process is the database's only
+// user, the runs that were under way are known to be dead, and are reaped now.
+func (p *Pool) Start(ctx context.Context, alone bool) (err error) {
+	if err := p.dirs.orphanAll(); err != nil {
+		return err
+	}
+	p.sweep(ctx)
+	if alone {
+		if err := p.Store.Reap(ctx, store.Timeouts{Approval: p.Timeouts.Approval}); err != nil {
+			return err
+		}
+	}
+	if p.Size > 0 {
+		if p.backend, err = startBackend(ctx); err != nil {
+			return err
+		}
+		if err := p.queue.client.Start(context.WithoutCancel(ctx)); err != nil {
+			return errors.Join(fmt.Errorf("start the workers: %w", err), p.backend.server.Close())
+		}
+	}
+	p.upkeep.Go(p.keepHouse)
+	p.upkeep.Go(p.checkDrift)
+	p.upkeep.Go(p.prune)
+	return nil
+}
+
+// beat is the time between heartbeats, and between looks for those that are missing.
+func (p *Pool) beat() time.Duration { return p.Timeouts.Lease / 6 }
+
+// patience is how long a worker goes on without the database. It is less than
+// the lease, so that the engine is stopping before the run is given up for dead.
+func (p *Pool) patience() time.Duration { return p.Timeouts.Lease * 2 / 3 }
+
+func (p *Pool) keepHouse() {
+	for sleep(p.draining, p.beat()) {
+		ctx, cancel := context.WithTimeout(p.draining, p.Timeouts.Lease)
+		if err := p.Store.Reap(ctx, p.Timeouts); err != nil && p.draining.Err() == nil {
+			p.Log.Warn("cannot look for overdue runs", "error", err)
+		}
+		p.sweep(ctx)
+		cancel()
+	}
+}
+
+func (p *Pool) sweep(ctx context.Context) {
+	if err := p.dirs.sweep(ctx); err != nil && p.draining.Err() == nil {
+		p.Log.Warn("cannot clear the directory of a dead run", "error", err)
+	}
+}
+
+// Drain takes no more runs, hands back those that are planning, and waits for those that are applying.
+func (p *Pool) Drain(ctx context.Context) error {
+	p.drain()
+	defer p.upkeep.Wait()
+	if p.Size == 0 {
+		return nil
+	}
+	return errors.Join(p.queue.client.Stop(ctx), p.backend.server.Close())
+}
+
+// Abort interrupts the applies that Drain waits for. Their engines still get to save state.
+func (p *Pool) Abort() { p.abort() }
+
+// sleep reports whether ctx is still alive after d.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// persist calls try until the database answers it or ctx ends. It always tries once.
+func persist(ctx context.Context, try func(context.Context) error) error {
+	for {
+		bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		err := try(bounded)
+		cancel()
+		if !errors.Is(err, store.ErrUnavailable) || !sleep(ctx, 250*time.Millisecond) {
+			return err
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package worker
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/tfguard/tfguard/internal/server/store"
+)
+
+// A job only says that a run may start. The run's row is the truth, so a job
+// that is lost is made again, and one that comes twice does nothing.
+type job struct {
+	Run string `json:"run"`
+}
+
+func (job) Kind() string { return "run" }
+
+func driver(s *store.Store, bell bell) riverdriver.Driver[*sql.Tx] {
+	db, listeners := s.Pools()
+	if listeners == nil {
+		return localDriver{riversqlite.New(db), bell}
+	}
+	return riverdatabasesql.NewWithPgxListener(db, listeners)
+}
+
+// Migrate brings the queue's tables up to date. It is an argument for the store's Migrate.
+func Migrate(ctx context.Context, s *store.Store) error {
+	migrator, err := rivermigrate.New(driver(s, nil), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("migrate the queue: %w", err)
+	}
+	return nil
+}
+
+// queue is the store's Queue, on River.
+type queue struct {
+	client *river.Client[*sql.Tx]
+	bell   bell
+}
+
+func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.Context, runID string) error) (queue, error) {
+	config := &river.Config{
+		Logger:                      slog.New(warningsOnly{log.Handler()}),
+		MaxAttempts:                 1, // whether a run is tried again is for the state machine to say
+		JobTimeout:                  -1,
+		FetchCooldown:               time.Millisecond,
+		FetchPollInterval:           250 * time.Millisecond,
+		CompletedJobRetentionPeriod: time.Minute,
+	}
+	if size > 0 {
+		config.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: size}}
+		config.Workers = river.NewWorkers()
+		river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, j *river.Job[job]) error {
+			err := work(ctx, j.Args.Run)
+			if errors.Is(err, errDraining) {
+				return river.JobSnooze(0) // for another replica
+			}
+			return err
+		}))
+	}
+	bell := make(bell, 1)
+	client, err := river.NewClient(driver(s, bell), config)
+	return queue{client, bell}, err
+}
+
+// AttachQueue lets a store that has no pool queue runs for the servers.
+func AttachQueue(s *store.Store) (err error) {
+	s.Queue, err = newQueue(s, 0, slog.New(slog.DiscardHandler), nil)
+	return err
+}
+
+func (q queue) Enqueue(ctx context.Context, tx *sql.Tx, runID string) (int64, error) {
+	inserted, err := q.client.InsertTx(ctx, tx, job{runID}, nil)
+	if err != nil {
+		return 0, err
+	}
+	return inserted.Job.ID, nil
+}
+
+func (q queue) Waiting(ctx context.Context, tx *sql.Tx, jobID int64) (bool, error) {
+	row, err := q.client.JobGetTx(ctx, tx, jobID)
+	if errors.Is(err, rivertype.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil && row.State == rivertype.JobStateAvailable, err
+}
+
+// warningsOnly keeps River's account of its own routine out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
