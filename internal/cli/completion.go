@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/workspace"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 // completeWith has the shell offer the choices as a flag's values.

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/explain"
-	"github.com/tfguard/tfguard/internal/fix"
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/run/fix"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 func (a *app) hookCommand() *cobra.Command {

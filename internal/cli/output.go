@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 )
 
 type outputOptions struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 )
 
 // outputOnServer prints what the engine would, or else what --format asks for.

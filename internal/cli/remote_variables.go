@@ -20,7 +20,7 @@ import (
 	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 // serverFlags are the flags of plan and apply that only a server has a use for.

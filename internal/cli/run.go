@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hook"
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/hook"
 )
 
 // runOptions are the flags that plan, apply and destroy share.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 type serveOptions struct {

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hook"
 	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/run/hook"
 	"github.com/tfguard/tfguard/internal/workspace"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 // target is what a command acts on: one cluster of the working directory.

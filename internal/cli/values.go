@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 type valuesOptions struct {

@@ -19,8 +19,8 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/module"
-	"github.com/tfguard/tfguard/internal/proc"
 )
 
 // callVariable holds a digest of the engine's arguments. A tfguard that is

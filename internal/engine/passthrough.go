@@ -7,7 +7,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/tfguard/tfguard/internal/proc"
+	"github.com/tfguard/tfguard/internal/engine/proc"
 )
 
 // ErrCtrlC is the cause of a context's end when the interrupt may have come from the terminal.

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hook"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/run/hook"
 )
 
 // Pipeline runs requests on one cluster.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 

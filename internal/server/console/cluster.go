@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/service"
 )

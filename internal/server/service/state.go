@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/tfstate"

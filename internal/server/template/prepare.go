@@ -16,11 +16,11 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 const (

@@ -19,8 +19,8 @@ import (
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/server/store"
-	"github.com/tfguard/tfguard/internal/values"
 	"github.com/tfguard/tfguard/internal/workspace"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 // Variables returns the inputs that the template declares.

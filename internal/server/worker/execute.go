@@ -10,11 +10,11 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hook"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/hook"
 	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/tfstate"
 )

@@ -6,8 +6,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tfguard/tfguard/internal/outputs"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 )
 
 // A hookLog also masks the cluster's sensitive outputs, which the engine keeps

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/explain"
-	"github.com/tfguard/tfguard/internal/fix"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/run/fix"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 

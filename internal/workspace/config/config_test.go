@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/config"
 	"github.com/tfguard/tfguard/internal/testenv"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 func TestMistakesNameFileAndLine(t *testing.T) {

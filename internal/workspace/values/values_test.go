@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/testenv"
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 const declarations = `

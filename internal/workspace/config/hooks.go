@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 
 	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/hook"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/run/hook"
 )
 
 func (c *Config) decodeHook(block *hcl.Block) hcl.Diagnostics {

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 
 	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/hook"
+	"github.com/tfguard/tfguard/internal/run/hook"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/module"
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 func TestALongListOfAnyIsLeftToTheEngine(t *testing.T) {

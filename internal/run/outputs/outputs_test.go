@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfguard/tfguard/internal/outputs"
+	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 

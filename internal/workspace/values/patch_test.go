@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 // mergePatch is RFC 7396 on decoded JSON, as plainly as it can be written.

@@ -9,8 +9,8 @@ import (
 	"os/exec"
 	"slices"
 
+	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/proc"
 	"github.com/tfguard/tfguard/internal/report"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/testenv"
-	"github.com/tfguard/tfguard/internal/values"
+	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 func TestParseVarAgreesWithTheEngine(t *testing.T) {
