@@ -53,7 +53,7 @@ linters:
           deny:
             - { pkg: github.com/tfguard/tfguard, desc: plan imports nothing of tfguard's }
         judging-runs-nothing:
-          files: ["**/internal/policy/*.go", "**/internal/explain/**", "**/internal/report/**", "!$test"]
+          files: ["**/internal/policy/*.go", "**/internal/report/explain/**", "**/internal/report/**", "!$test"]
           deny:
             - { pkg: github.com/tfguard/tfguard/internal/engine, desc: imports run down towards plan }
             - { pkg: github.com/tfguard/tfguard/internal/run, desc: imports run down towards plan }

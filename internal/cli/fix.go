@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/explain"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run/fix"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 
@@ -114,8 +114,8 @@ func tellOutcome(w io.Writer, o fix.Outcome) error {
 
 // adviceCommands spells the commands that a refusal's advice names, so that they act on the same cluster in the same way.
 func (a *app) adviceCommands(cluster string) map[string]string {
-	declared := sync.OnceValue(func() map[string]module.Variable {
-		m, _ := module.Load(a.dir, true) // a variable that cannot be read counts as secret
+	declared := sync.OnceValue(func() map[string]tfconfig.Variable {
+		m, _ := tfconfig.Load(a.dir, true) // a variable that cannot be read counts as secret
 		return m.Variables
 	})
 	var common, planning []string

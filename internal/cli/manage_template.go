@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/server/template"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 func (a *app) templateCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func (s *session) pushTemplate(ctx context.Context, dir, name string) error {
 		return err
 	}
 	// A wrong directory could be large, and hold anything.
-	if files, err := module.Files(dir, true); err != nil || len(files) == 0 {
+	if files, err := tfconfig.Files(dir, true); err != nil || len(files) == 0 {
 		return errors.Join(err, fmt.Errorf("there is no configuration in %s: no .tf file", dir))
 	}
 	var archive bytes.Buffer

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfguard/tfguard/internal/locate"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/tfconfig/locate"
 )
 
 // addPlaces gives findings their file and line, if anything will show them.

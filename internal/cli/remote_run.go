@@ -8,8 +8,8 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // remoteRun is a plan, apply or destroy on a server, ready to be sent.
@@ -22,7 +22,7 @@ type remoteRun struct {
 	// destroys is set for a destroy, and for the plan of one.
 	destroys  bool
 	cluster   api.Cluster
-	variables map[string]module.Variable
+	variables map[string]tfconfig.Variable
 	request   api.PlanRequest
 }
 

@@ -17,9 +17,9 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
@@ -105,7 +105,7 @@ func (a *app) readVariables(t api.Template, given []engine.Variable) (api.Variab
 	return variables, nil
 }
 
-func readVariable(t api.Template, declared map[string]module.Variable, v engine.Variable) (api.Variables, error) {
+func readVariable(t api.Template, declared map[string]tfconfig.Variable, v engine.Variable) (api.Variables, error) {
 	if v.File != "" {
 		return readVariableFile(declared, v.File)
 	}
@@ -122,7 +122,7 @@ func readVariable(t api.Template, declared map[string]module.Variable, v engine.
 	return api.Variables{name: value}, err
 }
 
-func readVariableFile(declared map[string]module.Variable, path string) (api.Variables, error) {
+func readVariableFile(declared map[string]tfconfig.Variable, path string) (api.Variables, error) {
 	text, err := hclfile.ReadText(path)
 	if err != nil {
 		return nil, err
@@ -138,10 +138,10 @@ func readVariableFile(declared map[string]module.Variable, path string) (api.Var
 	return layer.Typed(declared)
 }
 
-func declaredVariables(t api.Template) map[string]module.Variable {
-	declared := map[string]module.Variable{}
+func declaredVariables(t api.Template) map[string]tfconfig.Variable {
+	declared := map[string]tfconfig.Variable{}
 	for name, v := range t.Variables {
-		declared[name] = module.Variable{Type: allOptional(v.Constraint()), Typed: !v.Untyped, Sensitive: v.Sensitive}
+		declared[name] = tfconfig.Variable{Type: allOptional(v.Constraint()), Typed: !v.Untyped, Sensitive: v.Sensitive}
 	}
 	return declared
 }

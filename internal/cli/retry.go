@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 
@@ -19,7 +19,7 @@ func (l *localRun) retryCommand() string {
 	return l.repeatCommand(l.request.Operation, l.request.PreviewDestroy, l.request.Cluster, l.module().Variables, l.request.PlanFile)
 }
 
-func (a *app) repeatCommand(operation report.Operation, destroy bool, cluster string, variables map[string]module.Variable, planFile string) string {
+func (a *app) repeatCommand(operation report.Operation, destroy bool, cluster string, variables map[string]tfconfig.Variable, planFile string) string {
 	words := []string{"apply"}
 	if operation == report.Destroy || destroy {
 		words = []string{"destroy", "--confirm", cluster}
@@ -54,7 +54,7 @@ func (a *app) markSecretFlags(file *plan.File) error {
 }
 
 // spell writes the flag as people type it, with a placeholder for a value that may be secret.
-func (f givenFlag) spell(variables map[string]module.Variable) string {
+func (f givenFlag) spell(variables map[string]tfconfig.Variable) string {
 	word := "--" + f.name
 	if f.ofEngine {
 		word = word[1:]

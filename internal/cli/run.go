@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/run/hook"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // runOptions are the flags that plan, apply and destroy share.
@@ -50,7 +50,7 @@ func (a *app) prepareRun(ctx context.Context, o *runOptions, operation report.Op
 	if request.Options, err = o.resolve(); err != nil {
 		return nil, err
 	}
-	if files, err := module.Files(a.dir, true); err != nil || len(files) == 0 {
+	if files, err := tfconfig.Files(a.dir, true); err != nil || len(files) == 0 {
 		return nil, errors.Join(err, fmt.Errorf("there is no configuration in %s: no .tf file; change to its directory, or use -chdir=DIR", a.dir))
 	}
 	if err := a.findEngine(ctx, t); err != nil {

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/run/hook"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
 	"github.com/tfguard/tfguard/internal/workspace/config"
 )
@@ -90,14 +90,14 @@ func (a *app) checkDialect(t *target) error {
 	if t.engine.Binary.Tofu || a.engineSearch(t.config.Engine).Name != "" {
 		return nil
 	}
-	if path := module.OnlyForTofu(a.dir); path != "" {
+	if path := tfconfig.OnlyForTofu(a.dir); path != "" {
 		return fmt.Errorf("%s is for OpenTofu, and Terraform would ignore it; choose with --engine, or with an engine block in %s", filepath.Base(path), config.FileName)
 	}
 	return nil
 }
 
 // module is for after findEngine. It may be partial: the engine reports its mistakes.
-func (t *target) module() *module.Module {
+func (t *target) module() *tfconfig.Module {
 	m, _ := t.engine.Module()
 	return m
 }

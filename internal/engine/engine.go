@@ -20,7 +20,7 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/tfguard/tfguard/internal/engine/proc"
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // callVariable holds a digest of the engine's arguments. A tfguard that is
@@ -50,7 +50,7 @@ type Engine struct {
 	Setup InitOptions
 
 	initialised bool
-	declared    *module.Module
+	declared    *tfconfig.Module
 	declaredErr error
 	// version is nil until a plan file or the binary has told it.
 	version *version.Version
@@ -92,15 +92,15 @@ func (e *Engine) getenv(name string) string {
 }
 
 // Module reads the root module once, as Binary does. Beside an error it returns what could be read.
-func (e *Engine) Module() (*module.Module, error) {
+func (e *Engine) Module() (*tfconfig.Module, error) {
 	if e.declared == nil {
-		e.declared, e.declaredErr = module.Load(e.Dir, e.Binary.Tofu)
+		e.declared, e.declaredErr = tfconfig.Load(e.Dir, e.Binary.Tofu)
 	}
 	return e.declared, e.declaredErr
 }
 
 // module is Module for those who can leave its mistakes for the engine to report.
-func (e *Engine) module() *module.Module {
+func (e *Engine) module() *tfconfig.Module {
 	m, _ := e.Module()
 	return m
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/hc-install/product"
 	"github.com/hashicorp/hc-install/releases"
 
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 const installTimeout = 10 * time.Minute
@@ -53,7 +53,7 @@ func (s Search) install(ctx context.Context, wanted version.Constraints) (binary
 func (s Search) requiredVersion() (version.Constraints, error) {
 	constraints := []string{">= 1.5"}
 	if s.Dir != "" {
-		m, err := module.Load(s.Dir, false)
+		m, err := tfconfig.Load(s.Dir, false)
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/policy/expr"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // decoder reads policy blocks and gathers their mistakes, so that one run shows them all.

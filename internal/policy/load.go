@@ -11,8 +11,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/policy/conftest"
+	"github.com/tfguard/tfguard/internal/policy/rego"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // Load reads the policy in dir's tfguard.hcl, if there is one, and in each of
@@ -190,11 +190,11 @@ func (l *loader) readHCL(path string) (hasPolicy bool, err error) {
 
 func (l *loader) finish() (*Policy, error) {
 	if len(l.rego) > 0 {
-		program, err := conftest.Compile(l.rego, l.data)
+		program, err := rego.Compile(l.rego, l.data)
 		if err != nil {
 			return nil, err
 		}
-		l.policy.rego = []*conftest.Program{program}
+		l.policy.rego = []*rego.Program{program}
 	} else if len(l.data) > 0 {
 		return nil, fmt.Errorf("there is no policy in %s: JSON and YAML are data for Rego, and no Rego was given", l.data[0])
 	}

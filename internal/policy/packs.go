@@ -11,9 +11,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfguard/tfguard/internal/glob"
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/text/glob"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/policies"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfguard/tfguard/internal/policy/conftest"
+	"github.com/tfguard/tfguard/internal/policy/rego"
 )
 
 // Policy is what a plan is judged under. The zero value is the guard alone.
@@ -16,7 +16,7 @@ type Policy struct {
 	protects []protect
 	allows   []allow
 	rules    []rule
-	rego     []*conftest.Program
+	rego     []*rego.Program
 
 	packs    bool
 	excluded []string // patterns of pack rules' full names

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy/conftest"
+	"github.com/tfguard/tfguard/internal/policy/rego"
 )
 
 const regoPrefix = "rego."
@@ -18,7 +18,7 @@ func (p *Policy) regoFindings(ctx context.Context, pl *plan.Plan, secrets func()
 	if len(p.rego) == 0 {
 		return nil, nil
 	}
-	results, failure := conftest.Run(ctx, pl.JSON(), p.rego...)
+	results, failure := rego.Run(ctx, pl.JSON(), p.rego...)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if failure == nil && len(results) == 0 {

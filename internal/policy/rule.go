@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy/expr"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // The effects of a rule.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfguard/tfguard/internal/glob"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 // selector says which changes a block is about. A list that is nil matches everything.

@@ -15,11 +15,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfguard/tfguard/internal/explain"
-	"github.com/tfguard/tfguard/internal/locate"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/tfconfig/locate"
 )
 
 // hostileKeys are instance keys that some format or log would act on.

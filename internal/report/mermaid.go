@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tfguard/tfguard/internal/explain"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 const (

@@ -1,6 +1,6 @@
 package report
 
-import "github.com/tfguard/tfguard/internal/explain"
+import "github.com/tfguard/tfguard/internal/report/explain"
 
 // A Group is the trees of findings that have the same way out, for a page to draw.
 type Group struct {

@@ -5,10 +5,10 @@
 package report
 
 import (
-	"github.com/tfguard/tfguard/internal/explain"
-	"github.com/tfguard/tfguard/internal/locate"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/tfconfig/locate"
 )
 
 // FormatVersion changes only if a field is removed or changes its meaning.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // Up to unfolded objects are all shown. Beyond that a list shows its first

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // twig is an object in the text report, above those that are destroyed because of it.

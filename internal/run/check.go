@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // Check judges plans that are already JSON, and runs nothing.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/glob"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/template"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 // Config is how a server is set up. Start from DefaultConfig.

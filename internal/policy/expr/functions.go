@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // Functions returns the names of the functions, sorted.

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // test is one test block.

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/tfguard/tfguard/internal/explain"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // FileName is the file in the root module that gets the blocks.

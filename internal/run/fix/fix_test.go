@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run/fix"
 	"github.com/tfguard/tfguard/internal/testenv"
 )

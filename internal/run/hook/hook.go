@@ -7,9 +7,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfguard/tfguard/internal/glob"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 // Hook is a hook block of tfguard.hcl.

@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfguard/tfguard/internal/yamltext"
+	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
 // The limits that Kubernetes sets.

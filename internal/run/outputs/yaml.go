@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfguard/tfguard/internal/yamltext"
+	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
 func encodeYAML(o Outputs) ([]byte, error) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/glob"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 // A Role may do all that the roles before it may.

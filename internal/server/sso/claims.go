@@ -9,8 +9,8 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
-	"github.com/tfguard/tfguard/internal/glob"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 // claims are what a verified token says of an account.

@@ -17,9 +17,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
@@ -42,13 +42,13 @@ type Prepared struct {
 	Config *config.Config
 
 	cache  *Cache
-	module *module.Module
+	module *tfconfig.Module
 }
 
 // load reads the template in dir and picks its engine.
 func (c *Cache) load(ctx context.Context, dir string) (*Prepared, error) {
 	p := &Prepared{Dir: dir, cache: c}
-	if files, _ := module.Files(dir, true); len(files) == 0 {
+	if files, _ := tfconfig.Files(dir, true); len(files) == 0 {
 		return nil, invalid("there is no .tf file at the top of the archive; pack the directory's contents, with `tar -czf template.tar.gz -C DIR .`")
 	}
 	if err := p.readConfig(); err != nil {
@@ -61,7 +61,7 @@ func (c *Cache) load(ctx context.Context, dir string) (*Prepared, error) {
 	if p.Binary, err = engine.Find(ctx, search); err != nil {
 		return nil, invalid("this server has no engine for it: %w", err)
 	}
-	if p.module, err = module.Load(dir, p.Binary.Tofu); err != nil {
+	if p.module, err = tfconfig.Load(dir, p.Binary.Tofu); err != nil {
 		return nil, &InvalidError{err}
 	}
 	return p, nil
@@ -105,7 +105,7 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 	if err := replaceFile(filepath.Join(p.Dir, overrideFile), override); err != nil {
 		return err
 	}
-	if m, _ := module.Load(p.Dir, p.Binary.Tofu); m.Backend != "http" {
+	if m, _ := tfconfig.Load(p.Dir, p.Binary.Tofu); m.Backend != "http" {
 		return errOwnBackend()
 	}
 	if err := p.checkNoEncryption(); err != nil {

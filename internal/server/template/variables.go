@@ -16,9 +16,9 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/server/store"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
@@ -76,9 +76,9 @@ func RunVariables(t api.Template, c store.Cluster, o store.RunOptions, patch api
 // checkTypes finds at the request what would surely fail the run. Objects are
 // left to the run, since the template's values may complete them.
 func checkTypes(t api.Template, variables api.Variables) error {
-	declared := map[string]module.Variable{}
+	declared := map[string]tfconfig.Variable{}
 	for name, v := range t.Variables {
-		checked := module.Variable{Type: cty.DynamicPseudoType, Sensitive: v.Sensitive}
+		checked := tfconfig.Variable{Type: cty.DynamicPseudoType, Sensitive: v.Sensitive}
 		if !strings.Contains(v.Type, "object(") {
 			checked.Type = v.Constraint()
 		}
@@ -110,7 +110,7 @@ func (p *Prepared) Values(cluster string, variables api.Variables) (api.Variable
 }
 
 // untyped returns the variables without their types, for values that a later layer may complete.
-func (p *Prepared) untyped() map[string]module.Variable {
+func (p *Prepared) untyped() map[string]tfconfig.Variable {
 	variables := maps.Clone(p.module.Variables)
 	for name, v := range variables {
 		v.Type = cty.DynamicPseudoType

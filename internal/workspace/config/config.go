@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/run/hook"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run/hook"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 func (c *Config) decodeHook(block *hcl.Block) hcl.Diagnostics {

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/testenv"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
@@ -28,7 +28,7 @@ func TestParseVarAgreesWithTheEngine(t *testing.T) {
 		names = append(names, fmt.Sprintf("var.v%d", i))
 	}
 	testenv.WriteFile(t, filepath.Join(dir, "main.tf"), config)
-	m, err := module.Load(dir, false)
+	m, err := tfconfig.Load(dir, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // source is JSON or HCL text. Both are read with the engine's own parser.
@@ -88,7 +88,7 @@ func readTFVars(name string, text []byte) (*node, error) {
 
 // ParseVar gives the value of `-var name=text` as JSON. As with the engine, the
 // text is taken as it is for a variable of a primitive type or of none, and is HCL for any other.
-func ParseVar(name, text string, variable module.Variable) (json.RawMessage, error) {
+func ParseVar(name, text string, variable tfconfig.Variable) (json.RawMessage, error) {
 	s := source{name: "-var " + name, text: []byte(text), unnumbered: true}
 	value := &node{Origin: s.at(0), kind: kindString, text: text}
 	if variable.Typed && !variable.Type.IsPrimitiveType() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // maxDepth bounds nesting, which YAML aliases can make endless.

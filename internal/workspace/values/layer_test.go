@@ -6,13 +6,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
 func TestTypedLayerWithAnyLineEnd(t *testing.T) {
 	t.Parallel()
-	declared := map[string]module.Variable{"size": {Type: cty.Number}, "image": {Type: cty.String}}
+	declared := map[string]tfconfig.Variable{"size": {Type: cty.Number}, "image": {Type: cty.String}}
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		layer, err := values.ParseTFVars("prod.vars", []byte("# prod"+end+`size = "5"`+end+"image = null"+end))
 		if err != nil {

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfguard/tfguard/internal/yamltext"
+	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
 // Entry is one value that a single layer gave: a scalar, a list or an empty map.

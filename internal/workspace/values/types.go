@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // path names a place inside a variable. It stops at the name of a secret one, whose keys are secret too.
@@ -40,7 +40,7 @@ func (p path) step(step string) path {
 
 // fitVariable gives a value its variable's type. Whatever the engine would
 // reject is rejected here, since the engine's error can quote the value.
-func fitVariable(name string, variable module.Variable, n *node) (*node, error) {
+func fitVariable(name string, variable tfconfig.Variable, n *node) (*node, error) {
 	return fit(n, variable.Type, path{name, isSecret(variable)})
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
@@ -18,7 +18,7 @@ func TestALongListOfAnyIsLeftToTheEngine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	merged, err := values.Merge(map[string]module.Variable{"tags": {Type: cty.List(cty.DynamicPseudoType)}}, layer)
+	merged, err := values.Merge(map[string]tfconfig.Variable{"tags": {Type: cty.List(cty.DynamicPseudoType)}}, layer)
 	if err != nil || string(merged.Raw()["tags"]) != list {
 		t.Errorf("the list did not pass unchanged: %v", err)
 	}

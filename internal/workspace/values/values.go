@@ -13,8 +13,8 @@ import (
 
 	"github.com/agext/levenshtein"
 
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Masked stands in for the value of a sensitive or ephemeral variable.
@@ -22,12 +22,12 @@ const Masked = plan.Masked
 
 // Values is the result of a merge: each value fits its variable's type.
 type Values struct {
-	variables map[string]module.Variable
+	variables map[string]tfconfig.Variable
 	root      *node
 }
 
 // Load merges the files at paths and then the layers on top, weakest first.
-func Load(variables map[string]module.Variable, paths []string, top ...Layer) (*Values, error) {
+func Load(variables map[string]tfconfig.Variable, paths []string, top ...Layer) (*Values, error) {
 	var layers []Layer
 	for _, path := range paths {
 		layer, err := ReadFile(path)
@@ -41,7 +41,7 @@ func Load(variables map[string]module.Variable, paths []string, top ...Layer) (*
 
 // Merge merges layers, weakest first. Maps merge at every depth, lists and
 // scalars are replaced, and null removes a key.
-func Merge(variables map[string]module.Variable, layers ...Layer) (*Values, error) {
+func Merge(variables map[string]tfconfig.Variable, layers ...Layer) (*Values, error) {
 	merged := newMap(Origin{})
 	for _, layer := range layers {
 		for name, n := range layer.root.sorted() {
@@ -62,7 +62,7 @@ func Merge(variables map[string]module.Variable, layers ...Layer) (*Values, erro
 }
 
 // Typed returns the layer's values as JSON of their variables' types. Unlike a merge, it keeps a variable that is null.
-func (l Layer) Typed(variables map[string]module.Variable) (map[string]json.RawMessage, error) {
+func (l Layer) Typed(variables map[string]tfconfig.Variable) (map[string]json.RawMessage, error) {
 	merged, err := Merge(variables, l)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func Patch(current, patch map[string]json.RawMessage) (map[string]json.RawMessag
 	return merge(below.root, above.root).rawFields(), nil
 }
 
-func isSecret(v module.Variable) bool { return v.Sensitive || v.Ephemeral }
+func isSecret(v tfconfig.Variable) bool { return v.Sensitive || v.Ephemeral }
 
 // suggestion returns a hint if one of the names is a likely spelling of the given one.
 func suggestion(given string, names []string) string {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/testenv"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
 )
 
@@ -35,11 +35,11 @@ variable "token" {
 }
 `
 
-func variables(t testing.TB) map[string]module.Variable {
+func variables(t testing.TB) map[string]tfconfig.Variable {
 	t.Helper()
 	dir := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "main.tf"), declarations)
-	m, err := module.Load(dir, false)
+	m, err := tfconfig.Load(dir, false)
 	if err != nil {
 		t.Fatal(err)
 	}

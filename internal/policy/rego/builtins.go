@@ -1,4 +1,4 @@
-package conftest
+package rego
 
 import (
 	"errors"

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tfguard/tfguard/internal/glob"
+	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
 func TestMatchAgreesWithARegularExpression(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/testenv"
 )

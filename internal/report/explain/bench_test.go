@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/explain"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // object is one resource of a generated plan.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/module"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Source says where a plan's configuration may be found. It shows what the JSON
@@ -127,7 +127,7 @@ const largestModuleOnDisk = 512 << 10
 
 // filesIn reads a module's files, overrides last. It returns all of them or none.
 func filesIn(dir string) [][]byte {
-	paths, _ := module.Files(dir, true)
+	paths, _ := tfconfig.Files(dir, true)
 	var size int64
 	for _, path := range paths {
 		info, err := os.Stat(path)

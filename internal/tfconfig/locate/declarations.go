@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
-	"github.com/tfguard/tfguard/internal/module"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // declarations is where one module declares things. Addresses are relative to it and have no instance keys.
@@ -20,7 +20,7 @@ type declarations struct {
 
 func readDeclarations(dir string, tofu bool) *declarations {
 	d := &declarations{blocks: map[string]Place{}, removed: map[string]Place{}, sources: map[string]string{}}
-	d.files, _ = module.Files(dir, tofu) // a module that cannot be read declares nothing
+	d.files, _ = tfconfig.Files(dir, tofu) // a module that cannot be read declares nothing
 	typeAndName := []string{"type", "name"}
 	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 		{Type: "resource", LabelNames: typeAndName},

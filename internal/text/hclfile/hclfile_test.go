@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
 	"github.com/tfguard/tfguard/internal/testenv"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 func TestACommentHidesNoBlockWhateverEndsItsLine(t *testing.T) {

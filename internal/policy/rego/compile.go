@@ -1,5 +1,5 @@
-// Package conftest runs Rego policies on the embedded OPA, by conftest's conventions.
-package conftest
+// Package rego runs Rego policies on the embedded OPA, by conftest's conventions.
+package rego
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // Program is compiled Rego. It may be run by several goroutines at once.

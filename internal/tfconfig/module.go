@@ -1,5 +1,5 @@
-// Package module reads the little of a root module that tfguard needs before the engine runs.
-package module
+// Package tfconfig reads the little of a root module that tfguard needs before the engine runs.
+package tfconfig
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfguard/tfguard/internal/hclfile"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // Module is what a root module declares.
