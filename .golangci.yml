@@ -53,19 +53,17 @@ linters:
           deny:
             - { pkg: github.com/tfguard/tfguard, desc: plan imports nothing of tfguard's }
         judging-runs-nothing:
-          files: ["**/internal/policy/*.go", "**/internal/report/explain/**", "**/internal/report/**", "!$test"]
+          files: ["**/internal/policy/*.go", "**/internal/report/**", "!$test"]
           deny:
             - { pkg: github.com/tfguard/tfguard/internal/engine, desc: imports run down towards plan }
             - { pkg: github.com/tfguard/tfguard/internal/run, desc: imports run down towards plan }
         pipeline-knows-no-front-end:
           files:
-            - "**/internal/{run,engine,hook,workspace,config,values,outputs,policy,explain,report}/**"
+            - "**/internal/{run,engine,workspace,policy,report}/**"
             - "!$test"
           deny:
             - { pkg: github.com/tfguard/tfguard/internal/cli, desc: the pipeline serves the command line and the server alike }
             - { pkg: github.com/tfguard/tfguard/internal/server, desc: the pipeline serves the command line and the server alike }
-            - { pkg: github.com/tfguard/tfguard/internal/server/store, desc: the pipeline serves the command line and the server alike }
-            - { pkg: github.com/tfguard/tfguard/internal/server/worker, desc: the pipeline serves the command line and the server alike }
 
 issues:
   max-issues-per-linter: 0

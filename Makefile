@@ -26,7 +26,7 @@ cross:
 
 # Prints the table in docs/performance.md. BENCH=Check narrows it.
 bench: tools build
-	TFGUARD_TEST_BINARY=$(CURDIR)/bin/tfguard go test ./bench -v -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 1h
+	TFGUARD_TEST_BINARY=$(CURDIR)/bin/tfguard go test ./test/bench -v -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 1h
 
 demo: build
 	scripts/demo bin/tfguard
@@ -39,7 +39,7 @@ test: tools build
 
 # The full run of docs/chaos.md; `make test` has a short one. SEED=2 picks other requests and faults.
 chaos: tools build
-	TFGUARD_TEST_BINARY=$(CURDIR)/bin/tfguard go test ./internal/chaos -v -count=1 -timeout 45m \
+	TFGUARD_TEST_BINARY=$(CURDIR)/bin/tfguard go test ./test/chaos -v -count=1 -timeout 45m \
 		-args -seed $(or $(SEED),1) -runs 300 -clusters 20 -rounds 3 -limit 40m
 
 fuzz:

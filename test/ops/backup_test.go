@@ -1,4 +1,4 @@
-package opstest
+package ops
 
 import (
 	"net/http"

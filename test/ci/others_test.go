@@ -1,4 +1,4 @@
-package citest
+package ci
 
 import (
 	"strings"

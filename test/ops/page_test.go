@@ -1,5 +1,5 @@
-// Package opstest runs the commands of docs/operations.md on real servers, and checks the files in deploy/.
-package opstest
+// Package ops runs the commands of docs/operations.md on real servers, and checks the files in deploy/.
+package ops
 
 import (
 	"encoding/json"

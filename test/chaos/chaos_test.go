@@ -91,7 +91,7 @@ func clusterName(i int) string { return fmt.Sprintf("cluster-%02d", i) }
 
 func newWorld(ctx context.Context, t *testing.T) *world {
 	w := &world{t: t, ctx: ctx, postgres: testenv.StartPostgres(t), journal: newJournal(t), requests: map[string][]request{}}
-	scripts := filepath.Join(testenv.Root(), "internal", "chaos", "testdata")
+	scripts := filepath.Join(testenv.Root(), "test", "chaos", "testdata")
 	recorder := w.journal.recordState(t)
 	for i := range 3 {
 		replica := st.NewProcess(t, w.postgres.URL(), "--workers", "2", "--lease", lease.String(), "--engine", filepath.Join(scripts, "terraform"), "--engine-env", "CHAOS_*")

@@ -1,6 +1,6 @@
 //go:build unix
 
-package opstest
+package ops
 
 import (
 	"net/http"

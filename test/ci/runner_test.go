@@ -1,5 +1,5 @@
-// Package citest runs the shell steps of action.yml and the CI examples as their systems would.
-package citest
+// Package ci runs the shell steps of action.yml and the CI examples as their systems would.
+package ci
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package opstest
+package ops
 
 import (
 	"encoding/json"
