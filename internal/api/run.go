@@ -6,16 +6,6 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// An Operation is what a run was asked to do.
-type Operation string
-
-// The operations.
-const (
-	Plan    Operation = "plan"
-	Apply   Operation = "apply"
-	Destroy Operation = "destroy"
-)
-
 // A Status is a run's place in the state machine of docs/server.md.
 type Status string
 
@@ -40,11 +30,11 @@ func (s Status) Working() bool { return s == Planning || s == Applying }
 
 // A RunSummary is a run at a glance.
 type RunSummary struct {
-	ID        string    `json:"id"`
-	Operation Operation `json:"operation" enum:"plan,apply,destroy"`
-	Status    Status    `json:"status" enum:"queued,planning,awaiting_approval,applying,succeeded,refused,failed,canceled,interrupted"`
-	User      string    `json:"user"`
-	CreatedAt time.Time `json:"created_at"`
+	ID        string           `json:"id"`
+	Operation report.Operation `json:"operation" enum:"plan,apply,destroy"`
+	Status    Status           `json:"status" enum:"queued,planning,awaiting_approval,applying,succeeded,refused,failed,canceled,interrupted"`
+	User      string           `json:"user"`
+	CreatedAt time.Time        `json:"created_at"`
 }
 
 // A Run is one plan, apply or destroy.
@@ -74,8 +64,8 @@ type PlanRequest struct {
 // PreviewRequest asks for a plan that is judged as an apply or a destroy would be.
 type PreviewRequest struct {
 	PlanRequest
-	Operation    Operation `json:"operation,omitempty" enum:"apply,destroy" doc:"An apply by default."`
-	AllowDestroy string    `json:"allow_destroy,omitempty" maxLength:"128"`
+	Operation    report.Operation `json:"operation,omitempty" enum:"apply,destroy" doc:"An apply by default."`
+	AllowDestroy string           `json:"allow_destroy,omitempty" maxLength:"128"`
 }
 
 // ApplyRequest asks for an apply. Its variables and version become the

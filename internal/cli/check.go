@@ -17,6 +17,7 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run"
 )
 
@@ -69,7 +70,7 @@ func (a *app) check(ctx context.Context, f *judgeFlags, sources []string) error 
 	if len(reports) == 0 {
 		return exitError
 	}
-	options := report.Options{Retry: a.repeatCommand(report.Check, false, reports[0].Cluster, nil, ""), Unread: unread}
+	options := format.Options{Retry: a.repeatCommand(report.Check, false, reports[0].Cluster, nil, ""), Unread: unread}
 	switch err := a.writeReportsWith(f, options, reports); {
 	case err != nil:
 		return err

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 
@@ -48,7 +48,7 @@ func (a *app) exit(ctx context.Context, err error) int {
 func (a *app) complain(err error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "  ").Replace(err.Error()), "\n")
 	for i, line := range lines {
-		lines[i] = report.Printable(line)
+		lines[i] = printable.String(line)
 	}
 	fmt.Fprintln(a.Err, "tfguard:", strings.Join(lines, "\n"))
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run/fix"
+	"github.com/tfguard/tfguard/internal/text/printable"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
 )
@@ -63,7 +64,7 @@ func (a *app) fix(ctx context.Context, o *fixOptions) error {
 		return err
 	}
 	if o.dryRun && len(r.Fixes) > 0 {
-		if o.format == report.Text {
+		if o.format == format.Text {
 			return printBlocks(a.Out, r.Fixes)
 		}
 		return a.writeReports(&o.judgeFlags, l.retryCommand(), r)
@@ -78,7 +79,7 @@ func (a *app) fix(ctx context.Context, o *fixOptions) error {
 		fmt.Fprint(log, "The plan shows no renamed object, so nothing was written.\n\n")
 	}
 	r = outcome.Report
-	if o.format == report.JSON {
+	if o.format == format.JSON {
 		r.Fixes = append(r.Fixes, outcome.Kept...)
 	}
 	if err := a.writeReports(&o.judgeFlags, l.retryCommand(), r); err != nil || !r.Refused() {
@@ -87,7 +88,7 @@ func (a *app) fix(ctx context.Context, o *fixOptions) error {
 	return exitRefused
 }
 
-func printBlocks(w io.Writer, fixes []explain.Fix) error {
+func printBlocks(w io.Writer, fixes []report.Fix) error {
 	blocks, err := fix.Blocks(fixes)
 	if err == nil {
 		_, err = w.Write(blocks)
@@ -98,7 +99,7 @@ func printBlocks(w io.Writer, fixes []explain.Fix) error {
 func tellOutcome(w io.Writer, o fix.Outcome) error {
 	const shown = 10
 	for _, why := range o.Rejections {
-		fmt.Fprintf(w, "Some moved blocks were not kept: %s.\n\n", report.Printable(why))
+		fmt.Fprintf(w, "Some moved blocks were not kept: %s.\n\n", printable.String(why))
 	}
 	if len(o.Kept) == 0 {
 		return nil

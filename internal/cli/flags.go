@@ -16,7 +16,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 )
 
 // optionalString is a flag that may be left out, but not left empty: an unset
@@ -39,7 +39,7 @@ type judgeFlags struct {
 	allowDestroy string
 	strict       bool
 	policies     []string
-	format       report.Format
+	format       format.Format
 	noColor      bool
 }
 
@@ -48,12 +48,12 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.allowDestroy, "allow-destroy", "", "allow exactly the destruction that a refusal listed, by its `fingerprint`")
 	flags.BoolVar(&f.strict, "strict", false, "ignore allow blocks, --allow-destroy and pack exclusions [TFGUARD_STRICT]")
 	flags.StringArrayVar(&f.policies, "policy", nil, "add the policy at `path`, a file or a folder; repeatable [TFGUARD_POLICY]")
-	f.format = report.Text
-	flags.Func("format", "the report's `format`: "+strings.Join(report.Formats(), ", "), func(name string) (err error) {
-		f.format, err = report.ParseFormat(name)
+	f.format = format.Text
+	flags.Func("format", "the report's `format`: "+strings.Join(format.Names(), ", "), func(name string) (err error) {
+		f.format, err = format.Parse(name)
 		return err
 	})
-	completeWith(cmd, "format", report.Formats)
+	completeWith(cmd, "format", format.Names)
 	addEngineFlags(cmd, func(flags *pflag.FlagSet) { flags.BoolVar(&f.noColor, "no-color", false, "write no colour") })
 }
 

@@ -36,7 +36,7 @@ func (a *app) hook(ctx context.Context, name string, lockTimeout time.Duration) 
 	}
 	defer unlock()
 	hooks := t.hooks(a.Out)
-	empty := report.New(report.RunHook, policy.Intent{Cluster: t.cluster.Name}, &plan.File{}, &policy.Judgement{Verdict: policy.Allowed})
+	empty := (&policy.Judgement{Verdict: report.Allowed}).Report(report.RunHook, policy.Intent{Cluster: t.cluster.Name}, &plan.File{})
 	return hooks.RunNow(ctx, name, empty)
 }
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // A table is rows of cells, any of which may be a server's text.
@@ -21,12 +21,12 @@ func (t table) String() string {
 	for _, row := range t {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = report.Printable(cmp.Or(cell, "-"))
+			cells[i] = printable.String(cmp.Or(cell, "-"))
 		}
 		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}
 	_ = w.Flush() // into memory
-	return report.PrintableLines(out.String())
+	return printable.Lines(out.String())
 }
 
 // addIf adds a labelled row, unless there is nothing to say.
@@ -71,14 +71,14 @@ func (a *app) writeJSON(document any) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(a.Out, "%s\n", report.PrintableJSON(data))
+	_, err = fmt.Fprintf(a.Out, "%s\n", printable.JSON(data))
 	return err
 }
 
 // writeData gives a program the very bytes, and a terminal nothing that it would obey.
 func (a *app) writeData(data []byte) error {
 	if isTerminal(a.Out) {
-		data = []byte(report.PrintableLines(string(data)))
+		data = []byte(printable.Lines(string(data)))
 	}
 	_, err := a.Out.Write(data)
 	return err

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -54,7 +55,7 @@ func (a *app) runCommand() *cobra.Command {
 			return err
 		}
 		s.say("Add these to the template, push it, and apply with its new --template-version.")
-		return s.show(run.Report.Fixes, report.PrintableLines(blocks.String()))
+		return s.show(run.Report.Fixes, printable.Lines(blocks.String()))
 	})
 
 	return commandGroup("run", "List, follow, approve and cancel a server's runs", a.runListCommand(), show, a.runLogsCommand(), approve, cancel, fixes)
@@ -88,7 +89,7 @@ func (a *app) runLogsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.show(map[string]string{"log": string(log)}, report.PrintableLines(string(log)))
+			return s.show(map[string]string{"log": string(log)}, printable.Lines(string(log)))
 		}
 		log := s.Out
 		if s.asJSON {
@@ -154,6 +155,6 @@ func (a *app) runText(r api.Run, color bool) string {
 	options := a.adviceFor(r, a.serverCommand("apply", "--cluster", r.Cluster, "--template-version", fmt.Sprint(r.TemplateVersion), "--variables-from", r.ID))
 	options.Color = color
 	var text strings.Builder
-	_ = report.Text.Write(&text, options, r.Report) // into memory
+	_ = format.Text.Write(&text, options, r.Report) // into memory
 	return facts.String() + "\n" + text.String()
 }

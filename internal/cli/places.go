@@ -36,13 +36,13 @@ func (a *app) addPlaces(f *judgeFlags, t *target, r *report.Report, checked *pla
 		} else if checked != nil {
 			c = configurations[checked.Plans[0]]
 		}
-		place := locate.Place{File: source}
+		place := report.Place{File: source}
 		if c != nil {
 			// Code scanning needs a file even for a block that is gone.
-			place = cmp.Or(c.Find(cmp.Or(newAddress[finding.Address], finding.Address)), locate.Place{File: c.MainFile()})
+			place = cmp.Or(c.Find(cmp.Or(newAddress[finding.Address], finding.Address)), report.Place{File: c.MainFile()})
 		}
 		if relative, err := filepath.Rel(root, place.File); err == nil {
-			r.Findings[i].Place = locate.Place{File: filepath.ToSlash(relative), Line: place.Line}
+			r.Findings[i].Place = report.Place{File: filepath.ToSlash(relative), Line: place.Line}
 		}
 	}
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // afterInterrupt is how long each request that an interrupt calls for may take.
@@ -72,7 +73,7 @@ func (r *remoteRun) cancel(ctx context.Context, follower *client.Follower) (api.
 func (a *app) follower(ctx context.Context, c *client.Client, id string, log io.Writer, noColor bool) *client.Follower {
 	return &client.Follower{
 		Run:  id,
-		Line: func(line string) { fmt.Fprint(log, report.PrintableLines(line+"\n")) },
+		Line: func(line string) { fmt.Fprint(log, printable.Lines(line+"\n")) },
 		Status: func(status api.Status) {
 			if status != api.AwaitingApproval {
 				return
@@ -82,7 +83,7 @@ func (a *app) follower(ctx context.Context, c *client.Client, id string, log io.
 				a.say("%s awaits approval; `%s` says whose.", id, a.serverCommand("run", "show", id))
 			} else if run.Status == api.AwaitingApproval && run.Report != nil {
 				fmt.Fprintln(a.Err)
-				_ = report.Text.Write(a.Err, report.Options{Color: colorful(a.Err) && !noColor}, run.Report) // like the log, it is only for show
+				_ = format.Text.Write(a.Err, format.Options{Color: colorful(a.Err) && !noColor}, run.Report) // like the log, it is only for show
 				fmt.Fprintf(a.Err, "\n%s\nWaiting for that...\n", a.approvalNotice(run))
 			}
 		},
@@ -96,12 +97,12 @@ func (a *app) approvalNotice(run api.Run) string {
 	if run.Report.Fingerprint != "" {
 		words = append(words, "--fingerprint", run.Report.Fingerprint)
 	}
-	return report.PrintableLines(fmt.Sprintf(
+	return printable.Lines(fmt.Sprintf(
 		"%s awaits approval, and nothing has been changed yet.\nSomeone other than %s, with the destroyer or admin role on cluster %s, must run:\n\n  %s\n",
 		run.ID, run.User, run.Cluster, elsewhere.serverCommand(words...)))
 }
 
 // say writes one line for a person, which may hold a server's text.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.Err, report.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.Err, printable.String(fmt.Sprintf(format, args...)))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 )
@@ -25,7 +26,7 @@ func TestRemotePrompts(t *testing.T) {
 	r.converse(1, "Only 'yes'", "y\n", "apply")
 	r.converse(130, "Only 'yes'", "\x03", "apply")
 	r.converse(1, "", "", "apply", "-input=false")
-	if slices.ContainsFunc(r.runs(), func(run api.Run) bool { return run.Operation != api.Plan }) {
+	if slices.ContainsFunc(r.runs(), func(run api.Run) bool { return run.Operation != report.Plan }) {
 		t.Fatalf("an apply was queued unasked: %+v", r.runs())
 	}
 	r.converse(0, "Only 'yes'", "yes\n", "apply")
@@ -42,7 +43,7 @@ func TestRemotePrompts(t *testing.T) {
 	cmd.Stdin = terminal
 	r.must(cmd.Start())
 	r.await("the question", func() bool { return strings.Contains(out.String(), "type its name") })
-	r.server.Run("prod", api.Apply, `{"variables": {"size": 2}}`, api.Succeeded)
+	r.server.Run("prod", report.Apply, `{"variables": {"size": 2}}`, api.Succeeded)
 	_, err = keyboard.WriteString("prod\n")
 	r.must(err)
 	r.expectExit(1, cmd, out)

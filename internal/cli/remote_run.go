@@ -9,6 +9,7 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
@@ -98,9 +99,9 @@ func (a *app) destroyOnServer(ctx context.Context, o *destroyOptions) error {
 }
 
 func (r *remoteRun) preview(ctx context.Context) (api.Run, error) {
-	request := api.PreviewRequest{PlanRequest: r.request, Operation: api.Apply, AllowDestroy: r.options.allowDestroy}
+	request := api.PreviewRequest{PlanRequest: r.request, Operation: report.Apply, AllowDestroy: r.options.allowDestroy}
 	if r.destroys {
-		request.Operation = api.Destroy
+		request.Operation = report.Destroy
 	}
 	return r.client.Preview(ctx, r.cluster.Name, request)
 }
@@ -148,8 +149,8 @@ func (r *remoteRun) retryCommand(run api.Run) string {
 }
 
 // adviceFor spells the commands that a report suggests for a run on a server.
-func (a *app) adviceFor(run api.Run, retry string) report.Options {
-	return report.Options{Retry: retry, NoTargets: true, Commands: map[string]string{
+func (a *app) adviceFor(run api.Run, retry string) format.Options {
+	return format.Options{Retry: retry, NoTargets: true, Commands: map[string]string{
 		"fix":     a.serverCommand("run", "fixes", run.ID),
 		"untaint": a.serverCommand("untaint", "--cluster", run.Cluster),
 	}}

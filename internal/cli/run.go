@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/run/hook"
 	"github.com/tfguard/tfguard/internal/tfconfig"
@@ -73,8 +74,8 @@ func (a *app) prepareRun(ctx context.Context, o *runOptions, operation report.Op
 }
 
 // logStream is where the engine and hooks write: a report for programs has standard output to itself.
-func (a *app) logStream(format report.Format) io.Writer {
-	if format == report.Text {
+func (a *app) logStream(f format.Format) io.Writer {
+	if f == format.Text {
 		return a.Out
 	}
 	return a.Err
@@ -110,16 +111,16 @@ func (l *localRun) run(ctx context.Context) (*report.Report, error) {
 	if r == nil {
 		return nil, err
 	}
-	return r, l.conclude(ctx, &l.options.judgeFlags, l.target, report.Options{Retry: l.retryCommand()}, r, err)
+	return r, l.conclude(ctx, &l.options.judgeFlags, l.target, format.Options{Retry: l.retryCommand()}, r, err)
 }
 
 // conclude writes the report of a run that ended with err. Its own error stands for the exit code.
-func (a *app) conclude(ctx context.Context, f *judgeFlags, t *target, options report.Options, r *report.Report, err error) error {
+func (a *app) conclude(ctx context.Context, f *judgeFlags, t *target, options format.Options, r *report.Report, err error) error {
 	if err != nil && r.Error == "" {
 		r.Error = err.Error()
 	}
 	a.addPlaces(f, t, r, nil)
-	if f.format == report.Text {
+	if f.format == format.Text {
 		fmt.Fprintln(a.Out) // sets the report off from the engine's text
 	}
 	switch err = errors.Join(err, a.writeReportsWith(f, options, []*report.Report{r})); {
@@ -137,7 +138,7 @@ func (a *app) conclude(ctx context.Context, f *judgeFlags, t *target, options re
 // confirm shows what the guard found in an allowed plan, and asks the person at the terminal.
 func (a *app) confirm(ctx context.Context, f *judgeFlags, r *report.Report, question, expected string) error {
 	fmt.Fprintln(a.Err)
-	if err := report.Text.Write(a.Err, report.Options{Color: colorful(a.Err) && !f.noColor}, r); err != nil {
+	if err := format.Text.Write(a.Err, format.Options{Color: colorful(a.Err) && !f.noColor}, r); err != nil {
 		return err
 	}
 	return a.require(ctx, question, expected)

@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Step is one dot-separated part of an address, such as node["a.b"].
 type Step struct {
@@ -58,4 +61,30 @@ func TypeOf(address string) string {
 		return ""
 	}
 	return steps[len(steps)-2].Name
+}
+
+// CompareAddresses orders addresses as people count: node[2] comes before node[10].
+func CompareAddresses(a, b string) int {
+	for a != "" && b != "" {
+		if x, y := leadingDigits(a), leadingDigits(b); x > 0 && y > 0 {
+			if order := cmp.Or(x-y, strings.Compare(a[:x], b[:y])); order != 0 {
+				return order
+			}
+			a, b = a[x:], b[y:]
+			continue
+		}
+		if a[0] != b[0] {
+			return cmp.Compare(a[0], b[0])
+		}
+		a, b = a[1:], b[1:]
+	}
+	return len(a) - len(b)
+}
+
+func leadingDigits(s string) int {
+	n := 0
+	for n < len(s) && '0' <= s[n] && s[n] <= '9' {
+		n++
+	}
+	return n
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // allow is a standing waiver.
@@ -63,15 +64,15 @@ func (a allow) obstacle(intent Intent, objects int) string {
 // applyAllows waives what the blocks cover, which takes it out of the fingerprint.
 func (j *Judgement) applyAllows(allows []allow, intent Intent, held map[*plan.Change]bool) {
 	// Every block is matched before any is applied, so that their order cannot change a count.
-	matches := make([][]*Finding, len(allows))
+	matches := make([][]*report.Finding, len(allows))
 	for i, a := range allows {
 		for k := range j.Findings {
-			if f := &j.Findings[k]; f.Waivable && f.Rule != RuleVanished && a.matches(subjectOf(f.Change, intent.Cluster)) {
+			if f := &j.Findings[k]; f.Waivable && f.Rule != report.RuleVanished && a.matches(subjectOf(f.Change, intent.Cluster)) {
 				matches[i] = append(matches[i], f)
 			}
 		}
 	}
-	open := func(f *Finding) bool { return f.Waivable && !held[f.Change] }
+	open := func(f *report.Finding) bool { return f.Waivable && !held[f.Change] }
 	obstacles := make([]string, len(allows))
 	for i, a := range allows {
 		objects := map[*plan.Change]bool{}
@@ -81,7 +82,7 @@ func (j *Judgement) applyAllows(allows []allow, intent Intent, held map[*plan.Ch
 		obstacles[i] = a.obstacle(intent, len(objects))
 		for _, f := range matches[i] {
 			if obstacles[i] == "" && open(f) {
-				f.Result, f.WaivedBy, f.Reason, f.Waivable = ResultWaived, a.Name, a.reason, false
+				f.Result, f.WaivedBy, f.Reason, f.Waivable = report.ResultWaived, a.Name, a.reason, false
 			}
 		}
 	}

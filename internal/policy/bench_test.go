@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // BenchmarkPacks reads and judges 10,000 databases of which 500 are updated, with the guard alone and with the packs.
@@ -33,7 +34,7 @@ func BenchmarkPacks(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if j, err := p.Judge(b.Context(), policy.Intent{}, file); err != nil || j.Verdict != policy.Allowed {
+				if j, err := p.Judge(b.Context(), policy.Intent{}, file); err != nil || j.Verdict != report.Allowed {
 					b.Fatal(j, err)
 				}
 				file.Close()

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // Clearance is the permission to apply one plan file. Only JudgeSaved can fill
@@ -70,7 +71,7 @@ func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine Shower, p
 		judgement.Notes = append(judgement.Notes, "The plan file does not show whether a protected object has vanished: "+blind.Error()+".")
 	}
 	saved := &Saved{Judgement: judgement, File: file}
-	if judgement.Verdict == Allowed {
+	if judgement.Verdict == report.Allowed {
 		saved.Clearance = Clearance{path: path, sum: sum}
 	}
 	return saved, nil

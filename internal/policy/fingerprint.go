@@ -10,13 +10,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 const fingerprintBytes = 10
 
 // fingerprint names the waivable findings of a cluster. People carry the result
 // from one run, and one release, to the next, so what is hashed must not change.
-func fingerprint(cluster string, findings []Finding) (string, error) {
+func fingerprint(cluster string, findings []report.Finding) (string, error) {
 	var entries []string
 	for _, f := range findings {
 		if !f.Waivable {

@@ -4,41 +4,42 @@ import (
 	"fmt"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // guard returns the findings that hold with no policy at all.
-func guard(p *plan.Plan) []Finding {
-	var findings []Finding
+func guard(p *plan.Plan) []report.Finding {
+	var findings []report.Finding
 	if p.Errored {
-		findings = append(findings, Finding{
-			Action: plan.Unknown, Rule: RulePlanErrored, Result: ResultRefused,
+		findings = append(findings, report.Finding{
+			Action: plan.Unknown, Rule: report.RulePlanErrored, Result: report.ResultRefused,
 			Message: "the engine stopped with an error, so this plan is incomplete; mend the error and plan again",
 		})
 	}
 	for _, c := range p.Changes {
 		switch {
 		case c.Action == plan.Unknown:
-			findings = append(findings, newFinding(c, RuleUnknownAction, ResultRefused,
+			findings = append(findings, newFinding(c, report.RuleUnknownAction, report.ResultRefused,
 				fmt.Sprintf("has the actions %.40q, which this tfguard does not know", c.Verbs)))
 		case !c.Managed():
 		case c.Action.Destroys():
-			finding := newFinding(c, RuleDestroy, ResultRefused, describeDestruction(c))
+			finding := newFinding(c, report.RuleDestroy, report.ResultRefused, describeDestruction(c))
 			finding.Waivable = true
 			findings = append(findings, finding)
 		case c.Action == plan.Forget:
-			findings = append(findings, newFinding(c, RuleForget, ResultWarned,
+			findings = append(findings, newFinding(c, report.RuleForget, report.ResultWarned,
 				"will leave the state but go on existing, unmanaged"))
 		}
 	}
 	for _, c := range p.Deferred {
 		if c.Managed() && (c.Action.Destroys() || c.Action == plan.Unknown) {
-			findings = append(findings, newFinding(c, RuleDeferred, ResultWarned,
+			findings = append(findings, newFinding(c, report.RuleDeferred, report.ResultWarned,
 				"is left alone by this plan, but a later one may destroy it"))
 		}
 	}
 	for _, address := range p.Invocations {
-		findings = append(findings, Finding{
-			Address: address, Action: plan.Unknown, Rule: RuleAction, Result: ResultWarned,
+		findings = append(findings, report.Finding{
+			Address: address, Action: plan.Unknown, Rule: report.RuleAction, Result: report.ResultWarned,
 			Message: "will be invoked, and the plan does not say what an action does",
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // Intent is what the person asked for. It comes from the command, never from the plan.
@@ -31,12 +32,29 @@ func (i Intent) now() time.Time {
 
 // Judgement is the outcome of judging a file of plans.
 type Judgement struct {
-	Verdict  Verdict
-	Findings []Finding
+	Verdict  report.Verdict
+	Findings []report.Finding
 	// Fingerprint names the set of waivable findings, and is empty if there is none.
 	Fingerprint string
 	// Notes say why a waiver that was offered did not count.
 	Notes []string
+}
+
+// Report returns the report of the judgement, without causes.
+func (j *Judgement) Report(operation report.Operation, intent Intent, file *plan.File) *report.Report {
+	return &report.Report{
+		FormatVersion: report.FormatVersion,
+		Operation:     operation,
+		Cluster:       intent.Cluster,
+		Verdict:       j.Verdict,
+		Changes:       file.HasChanges(),
+		Strict:        intent.Strict,
+		Summary:       file.Summary(),
+		Fingerprint:   j.Fingerprint,
+		Findings:      append([]report.Finding{}, j.Findings...),
+		Fixes:         []report.Fix{},
+		Notes:         j.Notes,
+	}
 }
 
 // Judge decides whether the plans may be applied.
@@ -56,7 +74,7 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	}
 	slices.SortStableFunc(j.Findings, compareFindings)
 	// Policies that were combined can share a block.
-	j.Findings = slices.CompactFunc(j.Findings, func(a, b Finding) bool { return a == b && a.Change != nil })
+	j.Findings = slices.CompactFunc(j.Findings, func(a, b report.Finding) bool { return a == b && a.Change != nil })
 	if intent.Strict && slices.ContainsFunc(j.Findings, p.isExcluded) {
 		j.Notes = append(j.Notes, "The packs' exclusions were ignored, because strict mode is on.")
 	}
@@ -68,15 +86,15 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	}
 	j.waive(intent, held)
 
-	j.Verdict = Allowed
-	if slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Result == ResultRefused }) {
-		j.Verdict = Refused
+	j.Verdict = report.Allowed
+	if slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Result == report.ResultRefused }) {
+		j.Verdict = report.Refused
 	}
 	return j, nil
 }
 
 // examine returns the findings of the guard, the rules and Rego. Each only adds to the others.
-func (p *Policy) examine(ctx context.Context, intent Intent, pl *plan.Plan) ([]Finding, error) {
+func (p *Policy) examine(ctx context.Context, intent Intent, pl *plan.Plan) ([]report.Finding, error) {
 	secrets := sync.OnceValues(pl.AllSecrets)
 	ruled, err := p.ruled(pl, intent, secrets)
 	if err != nil {
@@ -98,17 +116,17 @@ func (j *Judgement) waive(intent Intent, held map[*plan.Change]bool) {
 		case !f.Waivable:
 		case held[f.Change]:
 			f.Waivable = false
-		case intent.Destroy && f.Rule != RuleVanished: // a destroy in the wrong account would only empty the state
-			f.Result, f.WaivedBy = ResultWaived, WaivedByDestroy
+		case intent.Destroy && f.Rule != report.RuleVanished: // a destroy in the wrong account would only empty the state
+			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByDestroy
 		case named:
-			f.Result, f.WaivedBy = ResultWaived, WaivedByFingerprint
+			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByFingerprint
 		}
 	}
 }
 
 // acceptFingerprint reports whether the right fingerprint was given, and notes why one does not count.
 func (j *Judgement) acceptFingerprint(intent Intent) bool {
-	vanished := slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Rule == RuleVanished })
+	vanished := slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Rule == report.RuleVanished })
 	switch {
 	case j.Fingerprint == "", intent.AllowDestroy == "", intent.Destroy && !vanished:
 	case intent.Strict:

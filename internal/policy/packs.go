@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/glob"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/policies"
@@ -77,7 +78,7 @@ func (p *Policy) packRulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
 }
 
 // isExcluded reports whether the finding is of a pack rule that the policy excludes.
-func (p *Policy) isExcluded(f Finding) bool {
+func (p *Policy) isExcluded(f report.Finding) bool {
 	platform, _, _ := strings.Cut(f.Rule, ".")
 	return glob.MatchAny(p.excluded, f.Rule) && packs()[platform] != nil
 }

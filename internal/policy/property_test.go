@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 func oneOf(t *rapid.T, label string, choices ...string) string {
@@ -45,7 +46,7 @@ func TestNoPolicyLiftsAProtectOrAnUnknownAction(t *testing.T) {
 			e.verbs = oneOf(rt, "verbs", "update", "delete", "delete,create", "create,delete", "forget", "explode", "delete,forget")
 			e.from = oneOf(rt, "from", "", "db.old", "vm.old")
 			if e.verbs == "explode" || e.verbs == "delete,forget" {
-				mustRefuse[e.address] = policy.RuleUnknownAction
+				mustRefuse[e.address] = report.RuleUnknownAction
 			} else if strings.HasPrefix(e.address, "db.") || e.from == "db.old" {
 				mustRefuse[e.address] = "protect.p"
 			}
@@ -58,13 +59,13 @@ func TestNoPolicyLiftsAProtectOrAnUnknownAction(t *testing.T) {
 
 		j := judging(t, p, intent, changing(changes...))
 		for address, rule := range mustRefuse {
-			refuses := func(f policy.Finding) bool {
-				return f.Address == address && f.Rule == rule && f.Result == policy.ResultRefused && !f.Waivable
+			refuses := func(f report.Finding) bool {
+				return f.Address == address && f.Rule == rule && f.Result == report.ResultRefused && !f.Waivable
 			}
-			waives := func(f policy.Finding) bool {
-				return f.Address == address && rule == "protect.p" && f.Result == policy.ResultWaived
+			waives := func(f report.Finding) bool {
+				return f.Address == address && rule == "protect.p" && f.Result == report.ResultWaived
 			}
-			if j.Verdict != policy.Refused || !slices.ContainsFunc(j.Findings, refuses) || slices.ContainsFunc(j.Findings, waives) {
+			if j.Verdict != report.Refused || !slices.ContainsFunc(j.Findings, refuses) || slices.ContainsFunc(j.Findings, waives) {
 				rt.Fatalf("%s is not held by %s: %s\n%s", address, rule, outline(j), hcl)
 			}
 		}

@@ -7,10 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
-
-// RuleVanished is the rule for a protected object that refresh did not find.
-const RuleVanished = "vanished"
 
 // protect is a refusal that nothing waives.
 type protect struct {
@@ -34,15 +32,15 @@ func (p protect) covers(c *plan.Change, action plan.Action, cluster string) bool
 	return p.matches(subjectOf(c, cluster).doing(action)) || c.Moved() && p.matches(formerSubject(c, cluster).doing(action))
 }
 
-func (p protect) finding(c *plan.Change, message string) Finding {
-	f := newFinding(c, p.Name, ResultRefused, message)
+func (p protect) finding(c *plan.Change, message string) report.Finding {
+	f := newFinding(c, p.Name, report.ResultRefused, message)
 	f.Reason = p.reason
 	return f
 }
 
 // protected returns the findings of the protect blocks, given the plan's other
 // findings, and the changes whose destruction may not be waived.
-func (p *Policy) protected(pl *plan.Plan, cluster string, others []Finding) (findings []Finding, held []*plan.Change) {
+func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Finding) (findings []report.Finding, held []*plan.Change) {
 	if len(p.protects) == 0 {
 		return nil, nil
 	}
@@ -96,8 +94,8 @@ func (p *Policy) RecoverDrift(file *plan.File, path string) error {
 	return file.Plans[0].RecoverDrift(path)
 }
 
-func (p *Policy) vanished(pl *plan.Plan, cluster string) []Finding {
-	var findings []Finding
+func (p *Policy) vanished(pl *plan.Plan, cluster string) []report.Finding {
+	var findings []report.Finding
 	for _, c := range pl.Drift {
 		if !c.Managed() || c.Action != plan.Delete {
 			continue
@@ -108,7 +106,7 @@ func (p *Policy) vanished(pl *plan.Plan, cluster string) []Finding {
 		if i >= 0 {
 			f := p.protects[i].finding(c, fmt.Sprintf(
 				"is protected by %s, but refresh did not find it; check the account, region and credentials", p.protects[i].Name))
-			f.Rule, f.Waivable = RuleVanished, true
+			f.Rule, f.Waivable = report.RuleVanished, true
 			findings = append(findings, f)
 		}
 	}

@@ -9,12 +9,13 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy/rego"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 const regoPrefix = "rego."
 
 // regoFindings runs the Rego on one plan. Rego sees secrets with no mark on them, so all that it says is searched for them.
-func (p *Policy) regoFindings(ctx context.Context, pl *plan.Plan, secrets func() (plan.Secrets, error)) ([]Finding, error) {
+func (p *Policy) regoFindings(ctx context.Context, pl *plan.Plan, secrets func() (plan.Secrets, error)) ([]report.Finding, error) {
 	if len(p.rego) == 0 {
 		return nil, nil
 	}
@@ -35,14 +36,14 @@ func (p *Policy) regoFindings(ctx context.Context, pl *plan.Plan, secrets func()
 	for _, c := range slices.Backward(pl.Changes) {
 		changes[c.Address] = c
 	}
-	findings := make([]Finding, len(results))
+	findings := make([]report.Finding, len(results))
 	for i, r := range results {
-		f := Finding{Action: plan.Unknown, Rule: regoPrefix + r.Package, Result: ResultRefused, Message: redactProse(hidden, r.Message)}
+		f := report.Finding{Action: plan.Unknown, Rule: regoPrefix + r.Package, Result: report.ResultRefused, Message: redactProse(hidden, r.Message)}
 		if c, ok := changes[r.Address]; ok {
 			f = newFinding(c, f.Rule, f.Result, f.Message)
 		}
 		if r.Warning {
-			f.Result = ResultWarned
+			f.Result = report.ResultWarned
 		}
 		findings[i] = f
 	}

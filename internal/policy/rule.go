@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy/expr"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
@@ -53,9 +54,9 @@ func (d *decoder) rule(prefix string, block *hcl.Block) rule {
 
 // ruled returns the findings of the policy's rules and the packs'. Changes are
 // judged apart from each other, so each core takes a share of them.
-func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets func() (plan.Secrets, error)) ([]Finding, error) {
+func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets func() (plan.Secrets, error)) ([]report.Finding, error) {
 	shares := runtime.GOMAXPROCS(0)
-	findings, errs := make([][]Finding, shares), make([]error, shares)
+	findings, errs := make([][]report.Finding, shares), make([]error, shares)
 	var judges sync.WaitGroup
 	for i := range shares {
 		judges.Go(func() {
@@ -71,7 +72,7 @@ func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets func() (plan.Secret
 }
 
 // appendRuled reads a change's values only if a rule selects it.
-func (p *Policy) appendRuled(findings []Finding, c *plan.Change, intent Intent, secrets func() (plan.Secrets, error)) ([]Finding, error) {
+func (p *Policy) appendRuled(findings []report.Finding, c *plan.Change, intent Intent, secrets func() (plan.Secrets, error)) ([]report.Finding, error) {
 	rules, err := p.rulesFor(c, intent)
 	if err != nil || len(rules) == 0 {
 		return findings, err
@@ -141,11 +142,11 @@ func (r *rule) evaluate(scope expr.Scope) (message string, fired bool, diags hcl
 	return message, true, diags
 }
 
-func (r *rule) finding(c *plan.Change, message string) Finding {
-	f := newFinding(c, r.Name, ResultRefused, message)
+func (r *rule) finding(c *plan.Change, message string) report.Finding {
+	f := newFinding(c, r.Name, report.ResultRefused, message)
 	switch r.effect {
 	case effectWarn:
-		f.Result = ResultWarned
+		f.Result = report.ResultWarned
 	case effectDestroy:
 		f.Waivable = true
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -119,7 +120,7 @@ func play(t *testing.T, scenes []scene) {
 			if got := outline(j); got != s.want {
 				t.Errorf("findings:\n got %s\nwant %s", got, s.want)
 			}
-			if refused := strings.Contains(s.want, ":refused"); refused != (j.Verdict == policy.Refused) {
+			if refused := strings.Contains(s.want, ":refused"); refused != (j.Verdict == report.Refused) {
 				t.Errorf("the verdict is %s", j.Verdict)
 			}
 			if notes := strings.Join(j.Notes, " "); !strings.Contains(notes, s.note) || s.note == "" && notes != "" {

@@ -1,14 +1,14 @@
-// Package report holds the outcome of a run and writes it in each format.
+// Package report holds the outcome of a run. Package format writes it.
 //
 // A Report is plain data that survives JSON, so that every format can be
 // written from a stored one. It never holds a sensitive value.
 package report
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report/explain"
-	"github.com/tfguard/tfguard/internal/tfconfig/locate"
 )
 
 // FormatVersion changes only if a field is removed or changes its meaning.
@@ -32,30 +32,22 @@ type Report struct {
 	FormatVersion string    `json:"format_version"`
 	Operation     Operation `json:"operation"`
 	// Source is the file that check read.
-	Source  string         `json:"source,omitempty"`
-	Cluster string         `json:"cluster"`
-	Verdict policy.Verdict `json:"verdict"`
+	Source  string  `json:"source,omitempty"`
+	Cluster string  `json:"cluster"`
+	Verdict Verdict `json:"verdict"`
 	// Applied is set once the engine has applied the whole plan.
 	Applied bool `json:"applied"`
 	// Changes is set when the plan has anything to do, if only to an output.
-	Changes     bool          `json:"changes"`
-	Strict      bool          `json:"strict,omitempty"`
-	Summary     plan.Summary  `json:"summary"`
-	Fingerprint string        `json:"fingerprint,omitempty"`
-	Findings    []Finding     `json:"findings"`
-	Fixes       []explain.Fix `json:"fixes"`
-	Notes       []string      `json:"notes,omitempty"`
-	Hooks       []Hook        `json:"hooks,omitempty"`
+	Changes     bool         `json:"changes"`
+	Strict      bool         `json:"strict,omitempty"`
+	Summary     plan.Summary `json:"summary"`
+	Fingerprint string       `json:"fingerprint,omitempty"`
+	Findings    []Finding    `json:"findings"`
+	Fixes       []Fix        `json:"fixes"`
+	Notes       []string     `json:"notes,omitempty"`
+	Hooks       []Hook       `json:"hooks,omitempty"`
 	// Error says what went wrong after the verdict.
 	Error string `json:"error,omitempty"`
-}
-
-// Finding is a finding of the judge, with its explanation.
-type Finding struct {
-	policy.Finding
-	Cause *explain.Cause `json:"cause,omitempty"`
-	// Place is relative to the repository, with forward slashes. It belongs to one checkout, so it is not stored.
-	Place locate.Place `json:"-"`
 }
 
 // HookStatus is how a hook ended.
@@ -76,32 +68,11 @@ type Hook struct {
 	Error  string     `json:"error,omitempty"`
 }
 
-// New makes the report of a judgement.
-func New(operation Operation, intent policy.Intent, file *plan.File, judgement *policy.Judgement) *Report {
-	r := &Report{
-		FormatVersion: FormatVersion,
-		Operation:     operation,
-		Cluster:       intent.Cluster,
-		Verdict:       judgement.Verdict,
-		Changes:       file.HasChanges(),
-		Strict:        intent.Strict,
-		Summary:       file.Summary(),
-		Fingerprint:   judgement.Fingerprint,
-		Findings:      make([]Finding, len(judgement.Findings)),
-		Fixes:         []explain.Fix{},
-		Notes:         judgement.Notes,
-	}
-	for i, finding := range judgement.Findings {
-		r.Findings[i].Finding = finding
-	}
-	return r
-}
-
 // Refused reports whether the plan may not be applied.
-func (r *Report) Refused() bool { return r.Verdict != policy.Allowed }
+func (r *Report) Refused() bool { return r.Verdict != Allowed }
 
 // With returns the findings that have the result.
-func (r *Report) With(result policy.Result) []Finding {
+func (r *Report) With(result Result) []Finding {
 	var findings []Finding
 	for _, f := range r.Findings {
 		if f.Result == result {
@@ -113,10 +84,35 @@ func (r *Report) With(result policy.Result) []Finding {
 
 // FingerprintLifts reports whether passing the fingerprint would turn this refusal into an allowed run.
 func (r *Report) FingerprintLifts() bool {
-	for _, f := range r.With(policy.ResultRefused) {
+	for _, f := range r.With(ResultRefused) {
 		if !f.Waivable {
 			return false
 		}
 	}
 	return r.Refused() && !r.Strict
+}
+
+// Counts puts the summary in words: "1 to create, 2 to replace".
+func (r *Report) Counts() string {
+	var parts []string
+	add := func(n int, verb string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", n, verb))
+		}
+	}
+	add(r.Summary.Create, "create")
+	add(r.Summary.Update, "update")
+	add(r.Summary.Replace, "replace")
+	add(r.Summary.Delete, "delete")
+	add(r.Summary.Forget, "forget")
+	add(r.Summary.Import, "import")
+	add(r.Summary.Move, "move")
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, ", ")
+	case r.Changes || r.Refused():
+		return "nothing to create, update or delete"
+	default:
+		return "no changes"
+	}
 }

@@ -21,7 +21,7 @@ func Check(ctx context.Context, p *policy.Policy, req Request, file *plan.File) 
 
 // describe makes the report of a judgement.
 func describe(req Request, file *plan.File, judgement *policy.Judgement) *report.Report {
-	r := report.New(req.Operation, req.intent(), file, judgement)
+	r := judgement.Report(req.Operation, req.intent(), file)
 	r.Source = req.Source
 	explainFindings(r, req)
 	return r
@@ -33,8 +33,8 @@ func explainFindings(r *report.Report, req Request) {
 	var changes []*plan.Change
 	for i := range r.Findings {
 		switch f := &r.Findings[i]; {
-		case !destructive(f.Finding):
-		case req.intent().Destroy && f.Action == plan.Delete && f.Rule != policy.RuleVanished:
+		case !destructive(*f):
+		case req.intent().Destroy && f.Action == plan.Delete && f.Rule != report.RuleVanished:
 			f.Cause = explain.Intended()
 		default:
 			findings, changes = append(findings, f), append(changes, f.Change)
@@ -47,11 +47,11 @@ func explainFindings(r *report.Report, req Request) {
 	r.Fixes = append(r.Fixes, explanation.Fixes...)
 }
 
-func destructive(f policy.Finding) bool {
+func destructive(f report.Finding) bool {
 	switch {
-	case f.Change == nil, f.Rule == policy.RuleDeferred:
+	case f.Change == nil, f.Rule == report.RuleDeferred:
 		return false
-	case f.Action.Destroys(), f.Waivable, f.Result == policy.ResultWaived:
+	case f.Action.Destroys(), f.Waivable, f.Result == report.ResultWaived:
 		return true
 	default:
 		return strings.HasPrefix(f.Rule, "protect.") && (f.Action == plan.Update || f.Action == plan.Forget)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -70,8 +71,8 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 		equal(t, "the routes that have a row", slices.Sorted(maps.Keys(rules)), admin.Server.Routes())
 		admin.Publish("prod", st.Nodes())
 		admin.CreateCluster("prod", "prod", "")
-		admin.Submit("prod", api.Plan, nil)
-		ended := admin.Submit("prod", api.Plan, nil)
+		admin.Submit("prod", report.Plan, nil)
+		ended := admin.Submit("prod", report.Plan, nil)
 		admin.Post("/v1/runs/"+ended.ID+"/cancel", nil).Want(http.StatusOK)
 
 		roles := []auth.Role{auth.Viewer, auth.Operator, auth.Destroyer, auth.Admin}
@@ -103,7 +104,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 			}
 		}
 		admin.Get("/v1/audit?user=other-destroyer").Want(http.StatusOK, `"action":"run.destroy","cluster":"prod","outcome":"denied"`)
-		admin.As("team", auth.Operator, "staging", "p*d").Submit("prod", api.Plan, nil)
+		admin.As("team", auth.Operator, "staging", "p*d").Submit("prod", report.Plan, nil)
 	})
 }
 

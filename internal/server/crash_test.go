@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -26,7 +27,7 @@ func withShortLease(c *server.Config) { c.Timeouts.Lease = shortLease }
 func applyUpToTheGate(admin *st.Client, gate *st.Gate) api.Run {
 	admin.Publish("gated", gate.Template())
 	admin.CreateCluster("prod", "gated", "")
-	run := admin.Submit("prod", api.Apply, nil)
+	run := admin.Submit("prod", report.Apply, nil)
 	gate.Await()
 	return run
 }
@@ -46,7 +47,7 @@ func TestAKilledApplyHoldsItsClusterAndLosesNoState(t *testing.T) {
 		gate := st.NewGate(t)
 		admin := st.NewProcess(t, database, "--lease", shortLease.String()).Start()
 		run := applyUpToTheGate(admin.Client, gate)
-		behind := admin.Submit("prod", api.Apply, nil)
+		behind := admin.Submit("prod", report.Apply, nil)
 		admin.Kill()
 		gate.Open()
 		admin.Start()
@@ -55,7 +56,7 @@ func TestAKilledApplyHoldsItsClusterAndLosesNoState(t *testing.T) {
 		equal(t, "the run that holds it", admin.Cluster("prod").HeldBy, run.ID)
 		admin.Post("/v1/clusters/prod/apply", nil).Want(http.StatusConflict, "recover")
 		admin.Do(http.MethodDelete, "/v1/clusters/prod", nil).Want(http.StatusConflict, "held")
-		admin.Run("prod", api.Plan, nil, api.Succeeded)
+		admin.Run("prod", report.Plan, nil, api.Succeeded)
 		equal(t, "the apply behind it", admin.Status(behind.ID), api.Queued)
 		admin.Get("/metrics").Want(http.StatusOK, "tfguard_clusters_held 1", "tfguard_queue_depth 1")
 
@@ -79,7 +80,7 @@ func TestAKilledPlanIsPlannedAgain(t *testing.T) {
 		admin := st.NewProcess(t, database, "--lease", shortLease.String(), "--engine", gate.Engine()).Start()
 		admin.Publish("nodes", st.Nodes())
 		admin.CreateCluster("prod", "nodes", "")
-		run, behind := admin.Submit("prod", api.Apply, nil), admin.Submit("prod", api.Apply, `{"variables": {"size": 3}}`)
+		run, behind := admin.Submit("prod", report.Apply, nil), admin.Submit("prod", report.Apply, `{"variables": {"size": 3}}`)
 		gate.Await()
 		admin.Kill()
 		gate.Open()
@@ -104,7 +105,7 @@ func TestAKilledEngineHoldsItsCluster(t *testing.T) {
 	admin.Await(run.ID, api.Interrupted)
 	gate.Open()
 	admin.Post("/v1/clusters/prod/recover", nil).Want(http.StatusOK, `"held":false`)
-	admin.Run("prod", api.Apply, nil, api.Succeeded) // and no lock is left
+	admin.Run("prod", report.Apply, nil, api.Succeeded) // and no lock is left
 }
 
 func TestAPausedWorkerCannotOverwriteNewerState(t *testing.T) {
@@ -118,7 +119,7 @@ func TestAPausedWorkerCannotOverwriteNewerState(t *testing.T) {
 	admin := st.Start(t, database, withShortLease)
 	admin.Await(run.ID, api.Interrupted)
 	admin.Post("/v1/clusters/prod/recover", nil).Want(http.StatusOK)
-	admin.Run("prod", api.Apply, nil, api.Succeeded)
+	admin.Run("prod", report.Apply, nil, api.Succeeded)
 	newer := admin.Get("/v1/clusters/prod/state").Want(http.StatusOK).Body
 
 	paused.Signal(syscall.SIGCONT)
@@ -129,7 +130,7 @@ func TestAPausedWorkerCannotOverwriteNewerState(t *testing.T) {
 	equal(t, "the status", admin.Status(run.ID), api.Interrupted)
 
 	admin.Post("/v1/clusters/prod/recover", api.Recovery{Adopt: aside.ID}).Want(http.StatusConflict, "is newer")
-	admin.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.Succeeded)
+	admin.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.Succeeded)
 	admin.Do(http.MethodDelete, "/v1/clusters/prod", nil).Want(http.StatusConflict, "kept aside")
 	var discard api.Recovery
 	for _, state := range st.Decode[api.Recovered](admin.Post("/v1/clusters/prod/recover", nil), http.StatusOK).States {
@@ -145,7 +146,7 @@ func TestSIGTERMLetsAnApplyFinish(t *testing.T) {
 		gate := st.NewGate(t)
 		admin := st.NewProcess(t, database).Start()
 		run := applyUpToTheGate(admin.Client, gate)
-		behind := admin.Submit("prod", api.Plan, nil)
+		behind := admin.Submit("prod", report.Plan, nil)
 		admin.Signal(syscall.SIGTERM)
 		st.Eventually(t, "it is not ready", func() bool { return admin.Get("/readyz").Status == http.StatusServiceUnavailable })
 		admin.Get("/healthz").Want(http.StatusOK)
@@ -170,7 +171,7 @@ func TestADrainHandsBackARunThatIsPlanning(t *testing.T) {
 	first := st.Start(t, "", func(c *server.Config) { c.Engine.Name = gate.Engine() })
 	first.Publish("nodes", st.Nodes())
 	first.CreateCluster("prod", "nodes", "")
-	run := first.Submit("prod", api.Apply, nil)
+	run := first.Submit("prod", report.Apply, nil)
 	gate.Await()
 	first.Stop()
 	if !strings.Contains(first.Log.String(), "status=queued") {
@@ -205,7 +206,7 @@ func TestAShortOutageIsWaitedOut(t *testing.T) {
 	postgres.Start()
 	st.Eventually(t, "it is ready", func() bool { return admin.Get("/readyz").Status == http.StatusOK })
 	admin.Await(run.ID, api.Succeeded)
-	equal(t, "changes", admin.Run("prod", api.Plan, nil, api.Succeeded).Report.Changes, false)
+	equal(t, "changes", admin.Run("prod", report.Plan, nil, api.Succeeded).Report.Changes, false)
 }
 
 func TestALongOutageStopsTheEngineAndLosesNoState(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -55,7 +56,7 @@ resource "terraform_data" "follower" { triggers_replace = local_file.node.id }
 			t.Errorf("before the first check: %+v", drift)
 		}
 		awaitDrift(t, s.Client, "prod", api.DriftNotBuilt)
-		built := s.Run("prod", api.Apply, nil, api.Succeeded)
+		built := s.Run("prod", report.Apply, nil, api.Succeeded)
 		awaitDrift(t, s.Client, "prod", api.DriftInSync)
 		serial := s.Cluster("prod").Serial
 
@@ -78,11 +79,11 @@ resource "terraform_data" "follower" { triggers_replace = local_file.node.id }
 		s.Get("/v1/audit").Want(http.StatusOK, `"cluster.drift"`, `"drifted"`)
 
 		setDriftInterval(s.Client, "prod", "24h")
-		refused := s.Run("prod", api.Apply, nil, api.Refused)
+		refused := s.Run("prod", report.Apply, nil, api.Refused)
 		if drift := s.Cluster("prod").Drift; drift.Status != api.DriftDrifted {
 			t.Errorf("a refused apply changes nothing, but the drift is now %+v", drift)
 		}
-		s.Run("prod", api.Apply, api.ApplyRequest{AllowDestroy: refused.Report.Fingerprint}, api.Succeeded)
+		s.Run("prod", report.Apply, api.ApplyRequest{AllowDestroy: refused.Report.Fingerprint}, api.Succeeded)
 		if drift := s.Cluster("prod").Drift; drift.Status != api.DriftStale || drift.Drifted || drift.WouldRefuse || drift.Objects != nil {
 			t.Errorf("after the repair: %+v", drift)
 		}
@@ -90,7 +91,7 @@ resource "terraform_data" "follower" { triggers_replace = local_file.node.id }
 		setDriftInterval(s.Client, "prod", "1s")
 		awaitDrift(t, s.Client, "prod", api.DriftInSync)
 		setDriftInterval(s.Client, "prod", "24h")
-		s.Run("prod", api.Plan, nil, api.Succeeded) // behind any check that had started
+		s.Run("prod", report.Plan, nil, api.Succeeded) // behind any check that had started
 		state := s.Get("/v1/clusters/prod/state").Body
 		s.Do(http.MethodPut, fmt.Sprint("/v1/clusters/prod/state?replaces=", s.Cluster("prod").Serial), state)
 		if drift := s.Cluster("prod").Drift; drift.Status != api.DriftStale {
@@ -151,9 +152,9 @@ func TestDriftChecksDoNotQueueBehindOtherRuns(t *testing.T) {
 	s.CreateCluster("busy", "gated", "")
 	s.CreateCluster("idle", "nodes", "")
 	s.Post("/v1/clusters", api.NewCluster{Name: "waiting", Template: "nodes", RequireApproval: true}).Want(http.StatusCreated)
-	s.Run("waiting", api.Apply, nil, api.Succeeded)
-	waiting := s.Run("waiting", api.Destroy, api.DestroyRequest{Confirm: "waiting"}, api.AwaitingApproval)
-	s.Submit("busy", api.Apply, nil)
+	s.Run("waiting", report.Apply, nil, api.Succeeded)
+	waiting := s.Run("waiting", report.Destroy, api.DestroyRequest{Confirm: "waiting"}, api.AwaitingApproval)
+	s.Submit("busy", report.Apply, nil)
 	gate.Await()
 
 	for _, name := range []string{"busy", "waiting", "idle"} {
@@ -182,14 +183,14 @@ func TestDriftChecksMakeWayForPeople(t *testing.T) {
 	gate.Await()
 	time.Sleep(time.Until(due) + time.Second) // time enough to start the second check, wrongly
 
-	other := s.Submit("unchecked", api.Plan, nil)
+	other := s.Submit("unchecked", report.Plan, nil)
 	servertest.Eventually(t, "someone's run has the other worker", func() bool { return s.Status(other.ID) == api.Planning })
 	if second := driftChecks(s.Client, "second"); len(second) > 0 {
 		t.Errorf("a check took the last worker: %+v", second)
 	}
 
 	check := driftChecks(s.Client, "first")[0]
-	own := s.Submit("first", api.Plan, nil)
+	own := s.Submit("first", report.Plan, nil)
 	if check = s.Await(check.ID, api.Canceled); !strings.Contains(check.Error, "a run of admin") {
 		t.Errorf("the check does not say why it was canceled: %q", check.Error)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -49,11 +50,11 @@ func TestAClustersWholeLife(t *testing.T) {
 
 		operator.CreateCluster("prod", "nodes", `{"size": 3}`)
 		operator.Post("/v1/clusters", `{"name": "prod", "template": "nodes"}`).Want(http.StatusConflict)
-		equal(t, "a plan's creates", operator.Run("prod", api.Plan, nil, api.Succeeded).Report.Summary.Create, 3)
+		equal(t, "a plan's creates", operator.Run("prod", report.Plan, nil, api.Succeeded).Report.Summary.Create, 3)
 		admin.Get("/v1/clusters/prod/state").Want(http.StatusNotFound)
 
 		const hostile = `${file("x")} %{ if } "<é>"`
-		built := operator.Run("prod", api.Apply, map[string]any{"variables": map[string]string{"image": hostile}}, api.Succeeded)
+		built := operator.Run("prod", report.Apply, map[string]any{"variables": map[string]string{"image": hostile}}, api.Succeeded)
 		if !built.Report.Applied || built.User != "ci" || !built.CreatedAt.Before(*built.StartedAt) || !built.StartedAt.Before(*built.FinishedAt) {
 			t.Errorf("the apply is recorded as %+v", built)
 		}
@@ -64,20 +65,20 @@ func TestAClustersWholeLife(t *testing.T) {
 			operator.Get("/v1/clusters/prod/outputs?format="+format).Want(http.StatusOK, text)
 		}
 
-		refused := operator.Run("prod", api.Apply, `{"variables": {"size": 2}}`, api.Refused)
+		refused := operator.Run("prod", report.Apply, `{"variables": {"size": 2}}`, api.Refused)
 		equal(t, "the refused object", refused.Report.Findings[0].Address, "terraform_data.node[2]")
 		equal(t, "the size after a refusal", string(operator.Cluster("prod").Variables["size"]), "3")
 		shrink := `{"variables": {"size": %d}, "allow_destroy": "` + refused.Report.Fingerprint + `"}`
 		operator.Post("/v1/clusters/prod/apply", fmt.Sprintf(shrink, 2)).Want(http.StatusForbidden)
-		destroyer.Run("prod", api.Apply, fmt.Sprintf(shrink, 1), api.Refused)
-		destroyer.Run("prod", api.Apply, fmt.Sprintf(shrink, 2), api.Succeeded)
+		destroyer.Run("prod", report.Apply, fmt.Sprintf(shrink, 1), api.Refused)
+		destroyer.Run("prod", report.Apply, fmt.Sprintf(shrink, 2), api.Succeeded)
 		equal(t, "objects after the scale-down", operator.Cluster("prod").Objects, 2)
 
 		destroyer.Do(http.MethodDelete, "/v1/clusters/prod", nil).Want(http.StatusConflict, "never destroys")
 		for _, body := range []any{nil, `{}`, `{"confirm": "staging"}`, `{"Confirm": "prod"}`} {
 			destroyer.Post("/v1/clusters/prod/destroy", body).Want(http.StatusUnprocessableEntity)
 		}
-		destroyer.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.Succeeded)
+		destroyer.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.Succeeded)
 		destroyer.Do(http.MethodDelete, "/v1/clusters/prod", nil).Want(http.StatusNoContent)
 		admin.Get("/v1/clusters/prod").Want(http.StatusNotFound)
 
@@ -106,10 +107,10 @@ func TestAScaleDownWaitsForASecondPerson(t *testing.T) {
 		first.Publish("nodes", st.Nodes())
 		first.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true}`).Want(http.StatusCreated)
 		owner, reviewer := first.As("owner", auth.Destroyer), first.As("reviewer", auth.Destroyer)
-		owner.Run("prod", api.Apply, nil, api.Succeeded)
-		approval := api.Approval{Fingerprint: owner.Run("prod", api.Apply, `{"variables": {"size": 1}}`, api.Refused).Report.Fingerprint}
-		waiting := owner.Run("prod", api.Apply, `{"variables": {"size": 1}, "allow_destroy": "`+approval.Fingerprint+`"}`, api.AwaitingApproval)
-		behind := owner.Submit("prod", api.Plan, nil)
+		owner.Run("prod", report.Apply, nil, api.Succeeded)
+		approval := api.Approval{Fingerprint: owner.Run("prod", report.Apply, `{"variables": {"size": 1}}`, api.Refused).Report.Fingerprint}
+		waiting := owner.Run("prod", report.Apply, `{"variables": {"size": 1}, "allow_destroy": "`+approval.Fingerprint+`"}`, api.AwaitingApproval)
+		behind := owner.Submit("prod", report.Plan, nil)
 		approve := "/v1/runs/" + waiting.ID + "/approve"
 		owner.Post(approve, approval).Want(http.StatusForbidden, "someone else")
 		first.As("Owner", auth.Admin).Post(approve, approval).Want(http.StatusForbidden)
@@ -129,7 +130,7 @@ func TestAScaleDownWaitsForASecondPerson(t *testing.T) {
 		equal(t, "changes left for the run behind", second.Await(behind.ID, api.Succeeded).Report.Changes, false)
 		equal(t, "variables", second.Cluster("prod").Variables, api.Variables{"size": json.RawMessage("1")})
 
-		destroy := reviewer.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
+		destroy := reviewer.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
 		second.Post("/v1/runs/"+destroy.ID+"/cancel", nil).Want(http.StatusOK, `"status":"canceled"`)
 		equal(t, "objects after a canceled destroy", second.Cluster("prod").Objects, 1)
 	}

@@ -108,11 +108,11 @@ func TestLimits(t *testing.T) {
 		equal(t, route+" in chunks", rawStatus(t, admin.URL, route, "Transfer-Encoding: chunked", fmt.Sprintf("%x\r\n%s\r\n", len(body), body)), http.StatusRequestEntityTooLarge)
 	}
 
-	admin.Submit("prod", api.Plan, nil)
-	last := admin.Submit("prod", api.Plan, nil)
+	admin.Submit("prod", report.Plan, nil)
+	last := admin.Submit("prod", report.Plan, nil)
 	admin.Post("/v1/clusters/prod/plan", nil).Want(http.StatusTooManyRequests)
 	admin.Post("/v1/runs/"+last.ID+"/cancel", nil).Want(http.StatusOK)
-	admin.Submit("prod", api.Plan, nil)
+	admin.Submit("prod", report.Plan, nil)
 }
 
 // rawStatus sends a request that never ends, and returns the status of the answer.
@@ -165,7 +165,7 @@ func TestListsComeInPages(t *testing.T) {
 		var runs []string
 		for _, name := range []string{"b", "a_1", "a-2", "a1", "ab", "c"} {
 			admin.CreateCluster(name, "nodes", "")
-			runs = append([]string{admin.Submit(name, api.Plan, nil).ID}, runs...)
+			runs = append([]string{admin.Submit(name, report.Plan, nil).ID}, runs...)
 		}
 		walk := func(c *st.Client, path, field string) (found []string) {
 			for cursor := ""; ; {

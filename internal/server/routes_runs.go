@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/service"
 )
@@ -26,10 +27,10 @@ type submission[T any] struct {
 const maxWait = 10 * time.Minute
 
 func (s *Server) addRunRoutes() {
-	submit := func(operation api.Operation, action auth.Action, summary string) route {
+	submit := func(operation report.Operation, action auth.Action, summary string) route {
 		return route{id: string(operation), method: http.MethodPost, path: "/v1/clusters/{name}/" + string(operation), action: action, status: http.StatusAccepted, summary: summary}
 	}
-	handle(s, submit(api.Plan, auth.Plan, "Queue a plan, which changes nothing"),
+	handle(s, submit(report.Plan, auth.Plan, "Queue a plan, which changes nothing"),
 		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*located[api.Run], error) {
 			return c.accepted(s.Service.Plan(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
@@ -37,11 +38,11 @@ func (s *Server) addRunRoutes() {
 		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*located[api.Run], error) {
 			return c.accepted(s.Service.Preview(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
-	handle(s, submit(api.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
+	handle(s, submit(report.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
 		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*located[api.Run], error) {
 			return c.accepted(s.Service.Apply(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
-	handle(s, submit(api.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
+	handle(s, submit(report.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
 		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*located[api.Run], error) {
 			return c.accepted(s.Service.Destroy(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -54,7 +55,7 @@ func TestTwentyUsersOnTenClusters(t *testing.T) {
 			all.Go(func() {
 				for round := range rounds {
 					mark := fmt.Sprint("u", i, "r", round)
-					markOf.Store(user.Submit(fmt.Sprint("c", (i+round)%clusters), api.Apply, `{"variables": {"marks": {"`+mark+`": true}}}`).ID, mark)
+					markOf.Store(user.Submit(fmt.Sprint("c", (i+round)%clusters), report.Apply, `{"variables": {"marks": {"`+mark+`": true}}}`).ID, mark)
 				}
 			})
 		}
@@ -90,7 +91,7 @@ func TestAnotherReplicaStreamsTheLogAndCancels(t *testing.T) {
 		admin.Publish("nodes", st.Nodes())
 		admin.CreateCluster("prod", "gated", "")
 		admin.CreateCluster("staging", "nodes", "")
-		run, skipped := admin.Submit("prod", api.Apply, nil), admin.Submit("prod", api.Apply, nil)
+		run, skipped := admin.Submit("prod", report.Apply, nil), admin.Submit("prod", report.Apply, nil)
 		logs := "/v1/runs/" + run.ID + "/logs"
 		streamed := make(chan st.Response, 1)
 		go func() {
@@ -99,7 +100,7 @@ func TestAnotherReplicaStreamsTheLogAndCancels(t *testing.T) {
 		}()
 		st.Eventually(t, "the log shows the apply at the gate", func() bool { return strings.Contains(admin.Get(logs).Body, "(local-exec): at the gate") })
 
-		admin.Run("staging", api.Apply, nil, api.Succeeded) // other clusters do not wait
+		admin.Run("staging", report.Apply, nil, api.Succeeded) // other clusters do not wait
 		admin.Get("/v1/runs/"+run.ID+"?wait=50ms").Want(http.StatusOK, `"status":"applying"`)
 		admin.Do(http.MethodPut, "/v1/clusters/prod/state", "{}").Want(http.StatusConflict, run.ID)
 		admin.Post("/v1/runs/"+skipped.ID+"/cancel", nil).Want(http.StatusOK, `"status":"canceled"`)
@@ -120,10 +121,10 @@ func TestAnotherReplicaStreamsTheLogAndCancels(t *testing.T) {
 
 		// The engine saved its state, in which the object in flight is tainted.
 		equal(t, "held", admin.Cluster("prod").Held, false)
-		admin.Run("prod", api.Apply, nil, api.Refused)
+		admin.Run("prod", report.Apply, nil, api.Refused)
 		admin.Post("/v1/clusters/prod/untaint", `{"address": "terraform_data.first"}`).Want(http.StatusUnprocessableEntity, "these are: terraform_data.gated")
 		admin.Post("/v1/clusters/prod/untaint", `{"address": "terraform_data.gated"}`).Want(http.StatusOK)
-		equal(t, "changes", admin.Run("prod", api.Apply, nil, api.Succeeded).Report.Changes, false)
+		equal(t, "changes", admin.Run("prod", report.Apply, nil, api.Succeeded).Report.Changes, false)
 	})
 }
 
@@ -133,7 +134,7 @@ func TestCancelWhilePlanningChangesNothing(t *testing.T) {
 	admin := st.Start(t, "", func(c *server.Config) { c.Engine.Name = gate.Engine() })
 	admin.Publish("nodes", st.Nodes())
 	admin.CreateCluster("prod", "nodes", "")
-	run := admin.Submit("prod", api.Apply, `{"variables": {"size": 5}}`)
+	run := admin.Submit("prod", report.Apply, `{"variables": {"size": 5}}`)
 	gate.Await()
 	admin.Post("/v1/runs/"+run.ID+"/cancel", nil).Want(http.StatusOK)
 	equal(t, "the error", admin.Await(run.ID, api.Canceled).Error, "canceled by admin")
@@ -148,7 +149,7 @@ func TestApprovalThatIsTurnedOnDuringThePlanStopsADestroy(t *testing.T) {
 	admin.CreateCluster("prod", "nodes", "")
 	admin.Do(http.MethodPut, "/v1/clusters/prod/state", `{"version": 4, "serial": 1, "lineage": "l", "resources": [{"mode": "managed", "type": "terraform_data",
 		"name": "old", "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"id": "1"}}]}]}`).Want(http.StatusOK)
-	run := admin.Submit("prod", api.Destroy, `{"confirm": "prod"}`)
+	run := admin.Submit("prod", report.Destroy, `{"confirm": "prod"}`)
 	gate.Await()
 	admin.Do(http.MethodPatch, "/v1/clusters/prod", `{"require_approval": true}`).Want(http.StatusOK)
 	gate.Open()
@@ -163,14 +164,14 @@ func TestStateIsAdoptedRepairedAndKept(t *testing.T) {
 		admin.Publish("nodes", st.Nodes())
 		admin.CreateCluster("old", "nodes", "")
 		admin.CreateCluster("new", "nodes", "")
-		admin.Run("old", api.Apply, nil, api.Succeeded)
+		admin.Run("old", report.Apply, nil, api.Succeeded)
 		const state = "/v1/clusters/new/state"
 		original := admin.Get("/v1/clusters/old/state").Want(http.StatusOK).Body
 
 		admin.Do(http.MethodPut, state, original[:len(original)/2]).Want(http.StatusUnprocessableEntity, "cut off")
 		adopted := st.Decode[api.StateVersion](admin.Do(http.MethodPut, state, "\uFEFF"+original), http.StatusOK)
 		equal(t, "the adopted state", admin.Get(state).Body, original)
-		equal(t, "objects to create", admin.Run("new", api.Apply, `{"variables": {"size": 3}}`, api.Succeeded).Report.Summary.Create, 1)
+		equal(t, "objects to create", admin.Run("new", report.Apply, `{"variables": {"size": 3}}`, api.Succeeded).Report.Summary.Create, 1)
 		equal(t, "the earlier version", admin.Get(fmt.Sprint(state, "?serial=", adopted.Serial)).Body, original)
 
 		serial := admin.Cluster("new").Serial
@@ -178,7 +179,7 @@ func TestStateIsAdoptedRepairedAndKept(t *testing.T) {
 		admin.Do(http.MethodPut, fmt.Sprint(state, "?replaces=", adopted.Serial), original).Want(http.StatusConflict)
 		repaired := st.Decode[api.StateVersion](admin.Do(http.MethodPut, fmt.Sprint(state, "?replaces=", serial), original), http.StatusOK)
 		equal(t, "the repaired state's serial", repaired.Serial, serial+1)
-		equal(t, "objects to create", admin.Run("new", api.Plan, nil, api.Succeeded).Report.Summary.Create, 1)
+		equal(t, "objects to create", admin.Run("new", report.Plan, nil, api.Succeeded).Report.Summary.Create, 1)
 
 		versions := st.Decode[api.List[api.StateVersion]](admin.Get(state+"-versions"), http.StatusOK).Items
 		adopted.Current = false

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -76,13 +77,13 @@ func TestACanaryAppearsNowhere(t *testing.T) {
 
 		admin.Publish("leaky", st.Files{"main.tf": leaky})
 		admin.Post("/v1/clusters", `{"name": "prod", "template": "leaky", "require_approval": true, "variables": {"password": "CANARY-\"one\"\nCANARY-second-line"}}`).Want(http.StatusCreated, api.Masked)
-		built := admin.Run("prod", api.Apply, nil, api.Succeeded)
+		built := admin.Run("prod", report.Apply, nil, api.Succeeded)
 		viewer.Get("/v1/runs/"+built.ID+"/logs").Want(http.StatusOK, "(local-exec): (sensitive)")
-		admin.Run("prod", api.Plan, `{"variables": {"fail": true}}`, api.Failed)
+		admin.Run("prod", report.Plan, `{"variables": {"fail": true}}`, api.Failed)
 		clean("a rejection", admin.Post("/v1/clusters/prod/apply", `{"variables": {"password": "CANARY"}, "extra": "CANARY"}`).Want(http.StatusUnprocessableEntity).Body)
 		clean("a rejection", admin.Post("/v1/clusters/prod/apply", `{"variables": {"password": ["CANARY"]}}`).Want(http.StatusUnprocessableEntity).Body)
-		fingerprint := admin.Run("prod", api.Apply, `{"variables": {"password": "CANARY-two"}}`, api.Refused).Report.Fingerprint
-		waiting := admin.Run("prod", api.Apply, `{"variables": {"password": "CANARY-two"}, "allow_destroy": "`+fingerprint+`"}`, api.AwaitingApproval)
+		fingerprint := admin.Run("prod", report.Apply, `{"variables": {"password": "CANARY-two"}}`, api.Refused).Report.Fingerprint
+		waiting := admin.Run("prod", report.Apply, `{"variables": {"password": "CANARY-two"}, "allow_destroy": "`+fingerprint+`"}`, api.AwaitingApproval)
 		cleanAtRest()
 		reviewer.Post("/v1/runs/"+waiting.ID+"/approve", api.Approval{Fingerprint: fingerprint}).Want(http.StatusOK)
 		admin.Await(waiting.ID, api.Succeeded)
@@ -120,7 +121,7 @@ func TestTheEngineGetsAScrubbedEnvironmentAndACredentialForOneRun(t *testing.T) 
 		"tfguard.hcl": "hook \"env\" {\n after = [\"apply\"]\n command = [\"sh\", \"-c\", \"env > " + marks + "/hook\"]\n}",
 	})
 	admin.CreateCluster("prod", "env", "")
-	admin.Run("prod", api.Apply, nil, api.Succeeded)
+	admin.Run("prod", report.Apply, nil, api.Succeeded)
 	seen := map[string]string{}
 	for _, who := range []string{"hook", "engine"} {
 		env := readFile(t, marks, who)
@@ -144,7 +145,7 @@ func TestAHookCannotPrintASensitiveOutput(t *testing.T) {
 		"tfguard.hcl": fmt.Sprintf("hook \"show\" {\n after = [\"apply\"]\n command = [%q, \"output\", \"-json\"]\n}", testenv.Tool(t, "terraform")),
 	})
 	admin.CreateCluster("prod", "keys", "")
-	admin.Get("/v1/runs/"+admin.Run("prod", api.Apply, nil, api.Succeeded).ID+"/logs").Want(http.StatusOK, `"value": "(sensitive)"`)
+	admin.Get("/v1/runs/"+admin.Run("prod", report.Apply, nil, api.Succeeded).ID+"/logs").Want(http.StatusOK, `"value": "(sensitive)"`)
 }
 
 func TestASecretThatOnlyTheStateHasIsMasked(t *testing.T) {
@@ -155,10 +156,10 @@ func TestASecretThatOnlyTheStateHasIsMasked(t *testing.T) {
 		resource "terraform_data" "db" { input = { user = "plain", passwords = [var.password] } }
 		resource "terraform_data" "app" { triggers_replace = terraform_data.db.output.passwords[0] }`})
 	admin.CreateCluster("old", "db", `{"password": "CANARY"}`)
-	admin.Run("old", api.Apply, nil, api.Succeeded)
+	admin.Run("old", report.Apply, nil, api.Succeeded)
 	admin.CreateCluster("new", "db", `{"password": "another"}`)
 	admin.Do(http.MethodPut, "/v1/clusters/new/state", admin.Get("/v1/clusters/old/state").Body).Want(http.StatusOK)
-	run := "/v1/runs/" + admin.Run("new", api.Plan, nil, api.Refused).ID
+	run := "/v1/runs/" + admin.Run("new", report.Plan, nil, api.Refused).ID
 	if seen := admin.Get(run).Body + admin.Get(run+"/logs").Want(http.StatusOK, `"plain"`).Body; strings.Contains(seen, "CANARY") {
 		t.Errorf("the old password shows:\n%s", seen)
 	}
@@ -170,10 +171,10 @@ func TestAnotherRunsSecretCannotBeTakenToAVersionThatShowsIt(t *testing.T) {
 	admin.Publish("db", st.Files{"main.tf": `variable "password" {}`})
 	admin.CreateCluster("prod", "db", "")
 	admin.Publish("db", st.Files{"main.tf": `variable "password" { sensitive = true }`})
-	source := admin.Submit("prod", api.Plan, `{"template_version": 2, "variables": {"password": "CANARY"}}`)
+	source := admin.Submit("prod", report.Plan, `{"template_version": 2, "variables": {"password": "CANARY"}}`)
 	operator := admin.As("ci", auth.Operator)
 	operator.Post("/v1/clusters/prod/plan", api.PlanRequest{VariablesFrom: source.ID}).Want(http.StatusUnprocessableEntity, "was sensitive")
-	operator.Submit("prod", api.Plan, api.PlanRequest{VariablesFrom: source.ID, TemplateVersion: 2})
+	operator.Submit("prod", report.Plan, api.PlanRequest{VariablesFrom: source.ID, TemplateVersion: 2})
 }
 
 func TestAClustersSecretCannotBeTakenToAVersionThatShowsIt(t *testing.T) {

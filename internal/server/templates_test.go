@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -76,7 +77,7 @@ func TestTheServerHoldsTheStateWhateverTheTemplateSays(t *testing.T) {
 	for name, block := range map[string]string{"local": `backend "local" { path = "x.tfstate" }`, "cloud": `cloud { hostname = "localhost" }`} {
 		admin.Publish(name, nodesWith("backend.tf", "terraform {\n"+block+"\n}"))
 		admin.CreateCluster(name, name, "")
-		admin.Run(name, api.Apply, nil, api.Succeeded)
+		admin.Run(name, report.Apply, nil, api.Succeeded)
 		equal(t, "objects", admin.Cluster(name).Objects, 2)
 	}
 }
@@ -99,7 +100,7 @@ func TestAHookAndLayeredValuesComeFromTheTemplate(t *testing.T) {
 				}`,
 		})
 		admin.CreateCluster("prod", "web", `{"node": {"zone": "b"}}`)
-		failed := admin.Run("prod", api.Apply, nil, api.Failed)
+		failed := admin.Run("prod", report.Apply, nil, api.Failed)
 		if !failed.Report.Applied || !strings.Contains(failed.Error, "still owed") {
 			t.Errorf("a failed hook ends the run as %+v", failed)
 		}
@@ -108,7 +109,7 @@ func TestAHookAndLayeredValuesComeFromTheTemplate(t *testing.T) {
 
 		testenv.WriteFile(t, filepath.Join(marks, "works"), "")
 		for range 2 { // the first pays the debt
-			equal(t, "changes", admin.Run("prod", api.Apply, nil, api.Succeeded).Report.Changes, false)
+			equal(t, "changes", admin.Run("prod", report.Apply, nil, api.Succeeded).Report.Changes, false)
 		}
 		equal(t, "runs of the hook", readFile(t, marks, "synced"), "prod succeeded\n")
 	})
@@ -125,29 +126,29 @@ func TestANewVersionCannotDropProtectionAndWhatItProtects(t *testing.T) {
 	owner := admin.As("owner", auth.Destroyer)
 	admin.Publish("nodes", nodesWith("tfguard.hcl", protectNodes))
 	owner.CreateCluster("prod", "nodes", `{"size": 2}`)
-	owner.Run("prod", api.Apply, nil, api.Succeeded)
-	owner.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.Refused)
+	owner.Run("prod", report.Apply, nil, api.Succeeded)
+	owner.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.Refused)
 
 	admin.Publish("nodes", nodesWith("tfguard.hcl", `allow "all" {
 	  types  = ["terraform_data"]
 	  reason = "They are cattle now."
 	}`))
-	refused := owner.Run("prod", api.Apply, `{"template_version": 2, "variables": {"size": 1}}`, api.Refused)
+	refused := owner.Run("prod", report.Apply, `{"template_version": 2, "variables": {"size": 1}}`, api.Refused)
 	if !strings.Contains(fmt.Sprint(refused.Report.Findings), "protect.nodes") {
 		t.Errorf("the findings are %+v", refused.Report.Findings)
 	}
 	equal(t, "the version after a refusal", owner.Cluster("prod").TemplateVersion, 1)
 
 	// The second is fine when it is asked for, and a step back when its turn comes.
-	up, back := owner.Submit("prod", api.Apply, `{"template_version": 2}`), owner.Post("/v1/clusters/prod/apply", `{"template_version": 1}`)
+	up, back := owner.Submit("prod", report.Apply, `{"template_version": 2}`), owner.Post("/v1/clusters/prod/apply", `{"template_version": 1}`)
 	owner.Await(up.ID, api.Succeeded)
 	if back.Status != http.StatusForbidden {
 		owner.Await(st.Decode[api.Run](back, http.StatusAccepted).ID, api.Failed)
 	}
-	owner.Run("prod", api.Apply, `{"variables": {"size": 1}}`, api.Succeeded)
+	owner.Run("prod", report.Apply, `{"variables": {"size": 1}}`, api.Succeeded)
 	owner.Post("/v1/clusters/prod/plan", `{"template_version": 1}`).Want(http.StatusForbidden)
 	owner.Post("/v1/clusters", `{"name": "old", "template": "nodes", "template_version": 1}`).Want(http.StatusForbidden)
-	admin.Run("prod", api.Apply, `{"template_version": 1}`, api.Succeeded)
+	admin.Run("prod", report.Apply, `{"template_version": 1}`, api.Succeeded)
 }
 
 func TestAnApprovedPlanIsJudgedUnderTodaysPolicy(t *testing.T) {
@@ -157,8 +158,8 @@ func TestAnApprovedPlanIsJudgedUnderTodaysPolicy(t *testing.T) {
 	admin := st.Start(t, "", func(c *server.Config) { c.PolicyPaths = []string{policies} })
 	admin.Publish("nodes", st.Nodes())
 	admin.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true}`).Want(http.StatusCreated)
-	admin.Run("prod", api.Apply, nil, api.Succeeded)
-	waiting := admin.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
+	admin.Run("prod", report.Apply, nil, api.Succeeded)
+	waiting := admin.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
 	testenv.WriteFile(t, filepath.Join(policies, "server.hcl"), protectNodes)
 	admin.As("reviewer", auth.Destroyer).Post("/v1/runs/"+waiting.ID+"/approve", api.Approval{Fingerprint: waiting.Report.Fingerprint}).Want(http.StatusOK)
 	admin.Await(waiting.ID, api.Refused)
@@ -185,7 +186,7 @@ func TestTemplatesShareOneProviderAndRunsNeedNoInit(t *testing.T) {
 	}
 	admin.CreateCluster("prod", "two", "")
 	before := len(gate.Calls())
-	admin.Run("prod", api.Apply, nil, api.Succeeded)
+	admin.Run("prod", report.Apply, nil, api.Succeeded)
 	equal(t, "the engine's calls in a run", gate.Calls()[before:], []string{"plan", "show", "apply"})
 
 	var providers int
@@ -202,7 +203,7 @@ func TestTemplatesShareOneProviderAndRunsNeedNoInit(t *testing.T) {
 	if err := os.RemoveAll(filepath.Join(admin.Config.DataDir, "cache", "providers")); err != nil {
 		t.Fatal(err)
 	}
-	admin.Run("prod", api.Plan, nil, api.Succeeded) // it was only a cache
+	admin.Run("prod", report.Plan, nil, api.Succeeded) // it was only a cache
 }
 
 func walkFiles(t *testing.T, dir string, visit func(path string)) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -62,7 +63,7 @@ func BenchmarkServerLatency(b *testing.B) {
 		wait := compare(31, func() sample {
 			time.Sleep(250 * time.Millisecond) // idle again
 			asked := time.Now()
-			s.Run("c0", api.Plan, "{}", api.Succeeded)
+			s.Run("c0", report.Plan, "{}", api.Succeeded)
 			text, err := os.ReadFile(started)
 			must(b, err)
 			micros, err := strconv.ParseInt(string(text), 10, 64)
@@ -82,7 +83,7 @@ func BenchmarkServerThroughput(b *testing.B) {
 			var runs []api.Run
 			for i := range clusters * runsEach {
 				revision++
-				runs = append(runs, s.Submit(fmt.Sprint("c", i%clusters), api.Apply, fmt.Sprintf(`{"variables":{"revision":%d}}`, revision)))
+				runs = append(runs, s.Submit(fmt.Sprint("c", i%clusters), report.Apply, fmt.Sprintf(`{"variables":{"revision":%d}}`, revision)))
 			}
 			for _, run := range runs {
 				s.Await(run.ID, api.Succeeded)
@@ -155,7 +156,7 @@ func (s server) diskBytes() int64 {
 
 // addRuns gives each cluster ten copies of one real run, since making 100,000 would take hours.
 func (s server) addRuns() {
-	s.Run("c0", api.Apply, "{}", api.Succeeded)
+	s.Run("c0", report.Apply, "{}", api.Succeeded)
 	const copied = `operation, status, user_name, request_version, may_pick_older, allow_destroy, template_version,
 		started_at, finished_at, touched_at, report, sealed_variables`
 	missing := s.query(

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 type complain func(format string, args ...any)
@@ -52,7 +53,7 @@ func (h history) checkEnded(complain complain) {
 			complain("%s is %s, though nothing was wrong with it: %s", r.run, run.Status, run.Error)
 		case h.find(planned, r.run) < 0:
 			complain("%s is %s, but no engine planned it", r.run, run.Status)
-		case didApply != (run.Status == api.Succeeded && r.operation != api.Plan):
+		case didApply != (run.Status == api.Succeeded && r.operation != report.Plan):
 			complain("the %s %s is %s, but whether an engine applied it is %t", r.operation, r.run, run.Status, didApply)
 		}
 	}
@@ -89,7 +90,7 @@ func (h history) eachPair(visit func(earlier, later request, a, b span)) {
 		for _, later := range h.requests[i+1:] {
 			a, worked := spans[earlier.run]
 			b, workedToo := spans[later.run]
-			if worked && workedToo && (later.operation != api.Plan || !h.interrupted(earlier.run)) {
+			if worked && workedToo && (later.operation != report.Plan || !h.interrupted(earlier.run)) {
 				visit(earlier, later, a, b)
 			}
 		}
@@ -106,7 +107,7 @@ func (h history) checkAlone(complain complain) {
 
 func (h history) checkOrder(complain complain) {
 	h.eachPair(func(earlier, later request, a, b span) {
-		if b.last < a.first && (later.operation != api.Plan || !h.waitedOnHold(earlier)) {
+		if b.last < a.first && (later.operation != report.Plan || !h.waitedOnHold(earlier)) {
 			complain("%s was accepted after %s, and ran before it", later.run, earlier.run)
 		}
 	})
@@ -115,8 +116,8 @@ func (h history) checkOrder(complain complain) {
 // waitedOnHold reports whether the run may have been queued behind a hold, which plans overtake.
 func (h history) waitedOnHold(r request) bool {
 	for _, before := range slices.Backward(h.requests[:h.place(r.run)]) {
-		if before.operation != api.Plan && h.interrupted(before.run) {
-			return r.operation != api.Plan && h.runs[before.run].FinishedAt.After(h.runs[r.run].CreatedAt)
+		if before.operation != report.Plan && h.interrupted(before.run) {
+			return r.operation != report.Plan && h.runs[before.run].FinishedAt.After(h.runs[r.run].CreatedAt)
 		}
 	}
 	return false
@@ -211,7 +212,7 @@ func (h history) checkAsked(complain complain) {
 		r, approval := h.requests[h.place(gone.run)], h.find(approved, gone.run)
 		key, _, _ := strings.Cut(gone.detail, "/")
 		switch {
-		case r.operation != api.Destroy && !slices.Contains(r.mayLose, fmt.Sprintf("terraform_data.node[%q]", key)):
+		case r.operation != report.Destroy && !slices.Contains(r.mayLose, fmt.Sprintf("terraform_data.node[%q]", key)):
 			complain("%s destroyed %s, which its request did not name", gone.run, gone.detail)
 		case h.needsApproval && (approval < 0 || approval > gone.position):
 			complain("%s destroyed %s before anyone approved it", gone.run, gone.detail)

@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 )
 
 // A request is what a user asked for, and was told had been accepted.
 type request struct {
 	run       string
-	operation api.Operation
+	operation report.Operation
 	mayLose   []string // the addresses in the refusal whose fingerprint it passed
 }
 
@@ -80,20 +81,20 @@ func (w *world) use(cluster string, random *rand.Rand, enough int) {
 			case count < 2, roll < 55, len(nodes) == 0:
 				nodes = append(nodes, fmt.Sprint("n", count))
 				variables = fmt.Sprintf(`"variables": {"nodes": {%q: true}}`, nodes[len(nodes)-1])
-				last = submit(request{operation: api.Apply}, "{"+variables+"}")
+				last = submit(request{operation: report.Apply}, "{"+variables+"}")
 			case roll < 80:
 				variables = fmt.Sprintf(`"variables": {"nodes": {%q: null}}`, nodes[0])
-				last, nodes = submit(request{operation: api.Apply}, "{"+variables+"}"), nodes[1:]
+				last, nodes = submit(request{operation: report.Apply}, "{"+variables+"}"), nodes[1:]
 			case roll < 92:
-				last = submit(request{operation: api.Plan}, "{}")
+				last = submit(request{operation: report.Plan}, "{}")
 			default:
-				last = submit(request{operation: api.Destroy}, fmt.Sprintf(`{"confirm": %q}`, cluster))
+				last = submit(request{operation: report.Destroy}, fmt.Sprintf(`{"confirm": %q}`, cluster))
 			}
 		}
 		// Mostly the user reads a refusal, and decides that it is what was meant.
 		meant := random.IntN(100) < 80
 		if run := w.awaitEnd(last); meant && run.Status == api.Refused && variables != "" {
-			again := request{operation: api.Apply}
+			again := request{operation: report.Apply}
 			for _, finding := range run.Report.Findings {
 				again.mayLose = append(again.mayLose, finding.Address)
 			}

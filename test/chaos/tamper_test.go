@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // testTampering changes the evidence of a real run as each kind of failure would have, and wants it noticed.
@@ -42,7 +43,7 @@ func testTampering(t *testing.T, found evidence) {
 			h.events = append(h.events, event{fetched, b, 1, firstWrite.detail}, event{sent, b, 1, "empty"})
 		}},
 		{asked, "before anyone approved", func(h *history) {
-			h.needsApproval, h.requests[h.place(b)].operation = true, api.Destroy
+			h.needsApproval, h.requests[h.place(b)].operation = true, report.Destroy
 			insert(h, 0, event{destroyed, b, 1, "stray/id"})
 		}},
 	} {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -20,9 +21,9 @@ func (e *estate) checkQuarantined(t *testing.T, admin *st.Client, state string) 
 	}
 	equal(t, "the state", admin.Get("/v1/clusters/prod/state").Body, state)
 	admin.Post("/v1/clusters/lab/apply", nil).Want(http.StatusConflict, "restored from a backup")
-	equal(t, "changes", admin.Run("prod", api.Plan, nil, api.Succeeded).Report.Changes, false)
+	equal(t, "changes", admin.Run("prod", report.Plan, nil, api.Succeeded).Report.Changes, false)
 	admin.Post("/v1/clusters/lab/recover", nil).Want(http.StatusOK)
-	admin.Run("lab", api.Apply, nil, api.Succeeded)
+	admin.Run("lab", report.Apply, nil, api.Succeeded)
 }
 
 func TestABackupOfARunningServerRestoresIntoEitherDatabase(t *testing.T) {
@@ -106,5 +107,5 @@ func TestAMoveCarriesEverythingAndCannotBeServedTwice(t *testing.T) {
 	admin := st.Start(t, target.URL())
 	e.finish(t, admin.Client)
 	admin.CreateCluster("new", "nodes", "")
-	admin.As("ci", "operator").Run("new", api.Apply, nil, api.Succeeded)
+	admin.As("ci", "operator").Run("new", report.Apply, nil, api.Succeeded)
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -36,7 +37,7 @@ resource "terraform_data" "node" {
 	if _, err := db.Exec(`CREATE TRIGGER no_room BEFORE INSERT ON state_versions BEGIN SELECT RAISE(ABORT, 'no room'); END`); err != nil {
 		t.Fatal(err)
 	}
-	run := admin.Run("prod", api.Apply, nil, api.Interrupted)
+	run := admin.Run("prod", report.Apply, nil, api.Interrupted)
 
 	// A request that was delayed, or made from an old page, must not lift a later hold.
 	admin.Post("/v1/clusters/prod/recover", `{"held_by": "run-earlier"}`).Want(http.StatusConflict, run.ID)
@@ -49,7 +50,7 @@ func TestAFirstApplyNeverTradesItsObjectsForAStateThatAppearsMeanwhile(t *testin
 	paused := st.NewProcess(t, database, "--lease", "6s").Start()
 	paused.Publish("gated", gate.Template())
 	paused.CreateCluster("prod", "gated", "")
-	run := paused.Submit("prod", api.Apply, nil)
+	run := paused.Submit("prod", report.Apply, nil)
 	gate.Await()
 	paused.Signal(syscall.SIGSTOP)
 	gate.Open()
@@ -82,7 +83,7 @@ resource "terraform_data" "node" {
   }
 }`, dir)})
 	admin.CreateCluster("prod", "talkative", "")
-	run := admin.Submit("prod", api.Apply, nil)
+	run := admin.Submit("prod", report.Apply, nil)
 	st.Eventually(t, "the provisioner has started", func() bool {
 		_, err := os.Stat(filepath.Join(dir, "started"))
 		return err == nil && strings.Contains(admin.Get("/v1/runs/"+run.ID+"/logs").Body, "1000")

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -121,13 +122,13 @@ func newEstate(t *testing.T, database string, options ...func(*server.Config)) *
 	first.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true, "variables": {"password": "hunter2-é"}}`).Want(http.StatusCreated)
 	first.CreateCluster("lab", "nodes", `{"size": 1}`)
 	e := &estate{reviewerToken: first.As("reviewer", auth.Destroyer).Token}
-	e.built = first.Run("prod", api.Apply, nil, api.Succeeded)
-	e.waiting = first.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
-	e.behind = first.Submit("prod", api.Plan, nil)
+	e.built = first.Run("prod", report.Apply, nil, api.Succeeded)
+	e.waiting = first.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
+	e.behind = first.Submit("prod", report.Plan, nil)
 	first.Stop()
 	noWorkers(&first.Config)
 	e.Server = st.StartWith(t, first.Config)
-	e.queued = e.Submit("lab", api.Apply, nil)
+	e.queued = e.Submit("lab", report.Apply, nil)
 	return e
 }
 

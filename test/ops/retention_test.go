@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 )
 
@@ -15,10 +16,10 @@ func TestRetentionSparesStatesAndWaitingRuns(t *testing.T) {
 	admin.Env = append(admin.Env, "TFGUARD_LOG_RETENTION=30d")
 	admin.Start().Publish("nodes", st.Nodes())
 	admin.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true}`).Want(http.StatusCreated)
-	plan := admin.Run("prod", api.Plan, nil, api.Succeeded)
-	built := admin.Run("prod", api.Apply, nil, api.Succeeded)
-	admin.Run("prod", api.Apply, `{"variables": {"size": 3}}`, api.Succeeded)
-	waiting := admin.Run("prod", api.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
+	plan := admin.Run("prod", report.Plan, nil, api.Succeeded)
+	built := admin.Run("prod", report.Apply, nil, api.Succeeded)
+	admin.Run("prod", report.Apply, `{"variables": {"size": 3}}`, api.Succeeded)
+	waiting := admin.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
 	versions := admin.Get("/v1/clusters/prod/state-versions").Body
 	st.Eventually(t, "the plan is gone", func() bool { return admin.Get("/v1/runs/"+plan.ID).Status == http.StatusNotFound })
 	admin.Get("/v1/runs/"+built.ID+"/logs").Want(http.StatusOK, "Apply complete")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/seal"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -39,7 +40,7 @@ func TestAKeyIsRotatedWhileAnApplyRuns(t *testing.T) {
 	gate := st.NewGate(t)
 	stepTwo.Publish("gated", gate.Template())
 	stepTwo.CreateCluster("busy", "gated", "")
-	busy := stepTwo.Submit("busy", api.Apply, nil)
+	busy := stepTwo.Submit("busy", report.Apply, nil)
 	gate.Await()
 	sh.run(documented(t, rotateKey))
 	gate.Open()

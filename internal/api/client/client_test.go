@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -95,7 +96,7 @@ func TestLogSurvivesDroppedConnections(t *testing.T) {
 	}))
 	c.Silence = 2 * time.Second
 	var log strings.Builder
-	id := s.Submit("prod", api.Apply, nil).ID
+	id := s.Submit("prod", report.Apply, nil).ID
 	run, err := c.Follow(t.Context(), &client.Follower{Run: id, Line: func(line string) { log.WriteString(line + "\n") }})
 	if err != nil || run.Status != api.Succeeded || streams.Load() < 10 {
 		t.Fatalf("after %d connections: %s, %v", streams.Load(), run.Status, err)

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
@@ -109,7 +109,7 @@ func readTests(path string) ([]test, error) {
 }
 
 func (t *test) validate() hcl.Diagnostics {
-	if t.Verdict != string(policy.Allowed) && t.Verdict != string(policy.Refused) {
+	if t.Verdict != string(report.Allowed) && t.Verdict != string(report.Refused) {
 		return hclfile.Problem(t.Place, "Unknown verdict", `The verdict is "allowed" or "refused".`)
 	}
 	if t.Operation != "" && t.Operation != "apply" && t.Operation != "destroy" {
@@ -122,9 +122,9 @@ func (t *test) validate() hcl.Diagnostics {
 		}
 	}
 	// A misspelt result would make a no_finding block pass for ever.
-	results := []policy.Result{"", policy.ResultRefused, policy.ResultWaived, policy.ResultWarned}
+	results := []report.Result{"", report.ResultRefused, report.ResultWaived, report.ResultWarned}
 	for _, p := range slices.Concat(t.Findings, t.NoFindings) {
-		if !slices.Contains(results, policy.Result(p.Result)) {
+		if !slices.Contains(results, report.Result(p.Result)) {
 			return hclfile.Problem(p.Place, "Unknown result", `The result is "refused", "waived" or "warned".`)
 		}
 	}
@@ -141,7 +141,7 @@ func (t *test) resolve(path string) string {
 
 func (t *test) dir() string { return filepath.Dir(t.Place.Filename) }
 
-func (p pattern) matches(f policy.Finding) bool {
+func (p pattern) matches(f report.Finding) bool {
 	same := func(want, got string) bool { return want == "" || want == got }
 	return same(p.Address, f.Address) && same(p.Action, string(f.Action)) && same(p.Rule, f.Rule) &&
 		same(p.Result, string(f.Result)) && same(p.WaivedBy, f.WaivedBy) && strings.Contains(f.Message, p.Message)

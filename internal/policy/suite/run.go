@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // Summary is the outcome of all the tests.
@@ -31,8 +32,8 @@ type Outcome struct {
 	// Error says why the plan could not be judged.
 	Error      string           `json:"error,omitempty"`
 	Mismatches []Mismatch       `json:"mismatches,omitempty"`
-	Verdict    policy.Verdict   `json:"verdict,omitempty"`
-	Findings   []policy.Finding `json:"findings,omitempty"`
+	Verdict    report.Verdict   `json:"verdict,omitempty"`
+	Findings   []report.Finding `json:"findings,omitempty"`
 	Notes      []string         `json:"notes,omitempty"`
 }
 
@@ -133,7 +134,7 @@ func (r *runner) judge(ctx context.Context, t *test) (*policy.Judgement, error) 
 		return nil, err
 	}
 	for _, block := range slices.Concat(p.Blocks(), packs) {
-		r.exercised[block] = r.exercised[block] || slices.ContainsFunc(j.Findings, func(f policy.Finding) bool {
+		r.exercised[block] = r.exercised[block] || slices.ContainsFunc(j.Findings, func(f report.Finding) bool {
 			return f.Rule == block.Name || f.WaivedBy == block.Name
 		})
 	}

@@ -8,14 +8,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // WriteText writes the summary for a person.
 func (s *Summary) WriteText(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	line := func(format string, args ...any) { fmt.Fprintln(out, report.Printable(fmt.Sprintf(format, args...))) }
+	line := func(format string, args ...any) { fmt.Fprintln(out, printable.String(fmt.Sprintf(format, args...))) }
 	for _, o := range s.Tests {
 		if o.Passed {
 			line("ok    %s", o.Name)
@@ -53,12 +53,12 @@ func (o Outcome) details() []string {
 	return append(lines, o.Notes...)
 }
 
-func describe(f policy.Finding) string {
+func describe(f report.Finding) string {
 	result := string(f.Result)
 	if f.WaivedBy != "" {
 		result += " by " + f.WaivedBy
 	}
-	return fmt.Sprintf("%s [%s, %s]: %s", report.Finding{Finding: f}.Subject(), f.Rule, result, f.Message)
+	return fmt.Sprintf("%s [%s, %s]: %s", f.Subject(), f.Rule, result, f.Message)
 }
 
 // WriteJSON writes the summary as one object.

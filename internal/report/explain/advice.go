@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 const (
@@ -88,7 +89,7 @@ func ignoreChanges(paths []string) string {
 
 // cascade is a cause that waits for its advice, which depends on the others with the same roots.
 type cascade struct {
-	cause *Cause
+	cause *report.Cause
 	link  *link
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report/format"
 )
 
 // object is one resource of a generated plan.
@@ -26,10 +26,10 @@ type object struct {
 // shapes make plans of n resources, with the kind of cause that their last finding must have.
 var shapes = []struct {
 	name string
-	kind explain.Kind
+	kind report.CauseKind
 	make func(i, n int) []object
 }{
-	{"few-findings", explain.Cascade, func(i, _ int) []object {
+	{"few-findings", report.CauseCascade, func(i, _ int) []object {
 		o := object{address: vm(i), actions: `"no-op"`, was: vm(i), now: vm(i)}
 		switch i {
 		case 0:
@@ -41,35 +41,35 @@ var shapes = []struct {
 		}
 		return []object{o}
 	}},
-	{"one-rename-among-creates", explain.Renamed, func(i, _ int) []object {
+	{"one-rename-among-creates", report.CauseRenamed, func(i, _ int) []object {
 		if i == 0 {
 			return renamed("x_vm.old", "x_vm.new", "", "")
 		}
 		return []object{{address: vm(i), actions: `"create"`, now: vm(i)}}
 	}},
-	{"one-delete-among-updates", explain.ScaledDown, func(i, n int) []object {
+	{"one-delete-among-updates", report.CauseScaledDown, func(i, n int) []object {
 		o := object{address: fmt.Sprintf("x_vm.n[%d]", i), actions: `"update"`, was: vm(i), now: "edited"}
 		if i == n-1 {
 			o.actions, o.reason = `"delete"`, "delete_because_count_index"
 		}
 		return []object{o}
 	}},
-	{"chain", explain.Cascade, func(i, _ int) []object {
+	{"chain", report.CauseCascade, func(i, _ int) []object {
 		if i == 0 {
 			return []object{{address: vm(0), actions: replace, reason: "replace_because_tainted"}}
 		}
 		return []object{{address: vm(i), actions: replace, parent: vm(i - 1), via: vm(i-1) + ".id"}}
 	}},
-	{"counted-cascades", explain.Cascade, func(i, n int) []object {
+	{"counted-cascades", report.CauseCascade, func(i, n int) []object {
 		if i < n/2 {
 			return []object{{address: fmt.Sprintf("x_vm.a[%d]", i), actions: replace, reason: "replace_because_tainted"}}
 		}
 		return []object{{address: fmt.Sprintf("x_vm.b[%d]", i-n/2), actions: replace, parent: fmt.Sprintf("x_vm.a[%d]", i-n/2), via: "x_vm.a"}}
 	}},
-	{"renames", explain.Renamed, func(i, _ int) []object {
+	{"renames", report.CauseRenamed, func(i, _ int) []object {
 		return renamed(fmt.Sprintf("x_vm.n[%d]", i), fmt.Sprintf(`x_vm.n["k%d"]`, i), "", "")
 	}},
-	{"renamed-chain", explain.Renamed, func(i, _ int) []object {
+	{"renamed-chain", report.CauseRenamed, func(i, _ int) []object {
 		if i == 0 {
 			return renamed(vm(0), "x_vm.new0", "", "")
 		}
@@ -77,12 +77,12 @@ var shapes = []struct {
 		pair[0].was, pair[1].now = "same", "same"
 		return pair
 	}},
-	{"twins", explain.Removed, func(i, _ int) []object {
+	{"twins", report.CauseRemoved, func(i, _ int) []object {
 		pair := renamed(vm(i), fmt.Sprint("x_vm.new", i), "", "")
 		pair[0].was, pair[1].now = "same", "same"
 		return pair
 	}},
-	{"shift", explain.Shifted, func(i, n int) []object {
+	{"shift", report.CauseShifted, func(i, n int) []object {
 		return []object{{address: fmt.Sprintf("x_vm.n[%d]", i), actions: replace, was: vm(i), now: vm((i + 1) % n)}}
 	}},
 }
@@ -187,14 +187,14 @@ func TestLargePlansStayRightAndShort(t *testing.T) {
 			t.Parallel()
 			r := check(t, generate(t, 1000, shape.make), "")
 			last := r.Findings[len(r.Findings)-1].Cause
-			if last.Kind != shape.kind || last.Kind == explain.Cascade && last.Root == "" {
+			if last.Kind != shape.kind || last.Kind == report.CauseCascade && last.Root == "" {
 				t.Errorf("the last cause is %+v, want %s", last, shape.kind)
 			}
-			if shape.kind == explain.Renamed && len(r.Fixes) != len(r.Findings) {
+			if shape.kind == report.CauseRenamed && len(r.Fixes) != len(r.Findings) {
 				t.Errorf("%d fixes for %d findings", len(r.Fixes), len(r.Findings))
 			}
 			var text strings.Builder
-			if err := report.Text.Write(&text, report.Options{}, r); err != nil || strings.Count(text.String(), "\n") > 80 {
+			if err := format.Text.Write(&text, format.Options{}, r); err != nil || strings.Count(text.String(), "\n") > 80 {
 				t.Errorf("the report is too long, or failed (%v):\n%s", err, &text)
 			}
 		})
@@ -222,7 +222,7 @@ func BenchmarkExplain(b *testing.B) {
 					}
 					file.Close()
 				})
-				measure("check", func() { _ = report.Text.Write(io.Discard, report.Options{}, check(b, path, "")) })
+				measure("check", func() { _ = format.Text.Write(io.Discard, format.Options{}, check(b, path, "")) })
 			})
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -135,7 +136,7 @@ func (s story) checkKept(before map[string]string, refused, applied *report.Repo
 
 func (s story) checkText(r *report.Report) {
 	var text bytes.Buffer
-	if err := report.Text.Write(&text, report.Options{Retry: "tfguard apply"}, r); err != nil {
+	if err := format.Text.Write(&text, format.Options{Retry: "tfguard apply"}, r); err != nil {
 		s.Fatal(err)
 	}
 	s.Log(text.String())

@@ -1,21 +1,23 @@
+// Package explain says why a plan destroys something, and how to avoid it.
 package explain
 
 import (
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // Explanation is why a set of changes is in a plan.
 type Explanation struct {
-	Causes map[*plan.Change]*Cause
+	Causes map[*plan.Change]*report.Cause
 	// Fixes follow the order of the changes.
-	Fixes []Fix
+	Fixes []report.Fix
 }
 
 // Changes explains changes, which may come from several plans. It reads only
 // the parts of a plan that they call for, and cannot fail: where a part is
 // missing or unreadable, the cause says less.
 func Changes(changes []*plan.Change, source Source) Explanation {
-	result := Explanation{Causes: make(map[*plan.Change]*Cause, len(changes))}
+	result := Explanation{Causes: make(map[*plan.Change]*report.Cause, len(changes))}
 	explainers := map[*plan.Plan]*explainer{}
 	for _, c := range changes {
 		if result.Causes[c] != nil {
@@ -27,8 +29,8 @@ func Changes(changes []*plan.Change, source Source) Explanation {
 			explainers[c.Plan()] = e
 		}
 		result.Causes[c] = e.cause(c)
-		if result.Causes[c].Kind == Renamed {
-			result.Fixes = append(result.Fixes, Fix{Kind: FixMoved, From: c.Address, To: e.renames().to[c].Address})
+		if result.Causes[c].Kind == report.CauseRenamed {
+			result.Fixes = append(result.Fixes, report.Fix{Kind: report.FixMoved, From: c.Address, To: e.renames().to[c].Address})
 		}
 	}
 	for _, e := range explainers {
@@ -38,7 +40,9 @@ func Changes(changes []*plan.Change, source Source) Explanation {
 }
 
 // Intended is the cause of every destruction in an explicit destroy.
-func Intended() *Cause { return &Cause{Kind: Requested, Detail: "a destroy was asked for"} }
+func Intended() *report.Cause {
+	return &report.Cause{Kind: report.CauseRequested, Detail: "a destroy was asked for"}
+}
 
 // explainer holds what has been learnt of one plan. All of it is worked out on first use.
 type explainer struct {

@@ -10,7 +10,6 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -30,7 +29,7 @@ func check(t testing.TB, path, configDir string) *report.Report {
 }
 
 func movedTo(r *report.Report, address string) string {
-	if i := slices.IndexFunc(r.Fixes, func(fix explain.Fix) bool { return fix.From == address }); i >= 0 {
+	if i := slices.IndexFunc(r.Fixes, func(fix report.Fix) bool { return fix.From == address }); i >= 0 {
 		return r.Fixes[i].To
 	}
 	return ""
@@ -64,7 +63,7 @@ func summarise(r *report.Report) string {
 		more := cmp.Or(f.Cause.Root, movedTo(r, f.Address))
 		if len(f.Cause.Candidates) > 0 {
 			more = "maybe " + strings.Join(f.Cause.Candidates, " ")
-		} else if f.Cause.Kind == explain.Attribute {
+		} else if f.Cause.Kind == report.CauseAttribute {
 			more = strings.Join(f.Cause.Paths, " ")
 		}
 		text.WriteString(strings.TrimSpace(f.Address+" "+string(f.Cause.Kind)+" "+more) + "\n")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -70,14 +70,14 @@ func TestRenameOfACloudObject(t *testing.T) {
 	const after = `{"name":"db","note":null,"public":null,"ips":null,"tags":{"a":"1"},"order":["x","y"],"disk":[{"size":20},{"size":10}]}`
 	for _, tc := range []struct {
 		old, new string
-		want     explain.Kind
+		want     report.CauseKind
 	}{
-		{"", "", explain.Renamed},
-		{`"db"`, `"cache"`, explain.Removed},
-		{`{"a":"1"}`, `null`, explain.Removed},
-		{`{"a":"1"}`, `{"a":"1","b":"2"}`, explain.Removed},
-		{`["x","y"]`, `["y","x"]`, explain.Removed},
-		{`,{"size":10}`, ``, explain.Removed},
+		{"", "", report.CauseRenamed},
+		{`"db"`, `"cache"`, report.CauseRemoved},
+		{`{"a":"1"}`, `null`, report.CauseRemoved},
+		{`{"a":"1"}`, `{"a":"1","b":"2"}`, report.CauseRemoved},
+		{`["x","y"]`, `["y","x"]`, report.CauseRemoved},
+		{`,{"size":10}`, ``, report.CauseRemoved},
 	} {
 		r := check(t, planFile(t, `{"resource_changes":[
 			{"address":"x_vm.a","action_reason":"delete_because_no_resource_config","change":{"actions":["delete"],"before":`+before+`}},

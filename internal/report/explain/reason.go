@@ -8,32 +8,33 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
-func (e *explainer) cause(c *plan.Change) *Cause {
+func (e *explainer) cause(c *plan.Change) *report.Cause {
 	switch {
 	case e.drift[c.Address] == c:
-		return &Cause{Kind: Unknown, Detail: "it vanished outside Terraform"}
+		return &report.Cause{Kind: report.CauseUnknown, Detail: "it vanished outside Terraform"}
 	case c.Deposed != "":
-		return &Cause{Kind: Deposed, Detail: "it is left over from a replacement that failed", Advice: adviceDeposed}
+		return &report.Cause{Kind: report.CauseDeposed, Detail: "it is left over from a replacement that failed", Advice: adviceDeposed}
 	case c.Action == plan.Forget:
-		return &Cause{Kind: Removed, Detail: "the configuration tells the engine to forget it"}
+		return &report.Cause{Kind: report.CauseRemoved, Detail: "the configuration tells the engine to forget it"}
 	case c.Action == plan.Delete:
 		return e.deletion(c)
 	case c.Reason == tfjson.ActionReasonReplaceBecauseTainted:
-		return &Cause{Kind: Tainted, Detail: "it is tainted, by hand or by a create that failed or was interrupted", Advice: adviseUntaint(c)}
+		return &report.Cause{Kind: report.CauseTainted, Detail: "it is tainted, by hand or by a create that failed or was interrupted", Advice: adviseUntaint(c)}
 	case c.Reason == tfjson.ActionReasonReplaceByRequest:
-		return &Cause{Kind: Requested, Detail: "-replace names it", Advice: adviceRequested}
+		return &report.Cause{Kind: report.CauseRequested, Detail: "-replace names it", Advice: adviceRequested}
 	default:
 		return e.modification(c)
 	}
 }
 
-func (e *explainer) deletion(c *plan.Change) *Cause {
+func (e *explainer) deletion(c *plan.Change) *report.Cause {
 	if to := e.renames().to[c]; to != nil {
-		return &Cause{Kind: Renamed, Detail: "it is now called " + to.Address, Advice: adviceRenamed}
+		return &report.Cause{Kind: report.CauseRenamed, Detail: "it is now called " + to.Address, Advice: adviceRenamed}
 	}
-	cause := &Cause{Kind: ScaledDown, Advice: adviceScaledDown}
+	cause := &report.Cause{Kind: report.CauseScaledDown, Advice: adviceScaledDown}
 	switch a := parse(c.Address); c.Reason {
 	case tfjson.ActionReasonDeleteBecauseCountIndex:
 		cause.Detail = "its index is beyond the count"
@@ -42,16 +43,16 @@ func (e *explainer) deletion(c *plan.Change) *Cause {
 	case tfjson.ActionReasonDeleteBecauseWrongRepetition:
 		cause.Detail, cause.Advice = "its block gained or lost count or for_each", adviceRepetition
 	case tfjson.ActionReasonDeleteBecauseNoMoveTarget:
-		cause.Kind, cause.Detail, cause.Advice = Removed, "a moved block sends it to an address that has no block", adviceNoTarget
+		cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "a moved block sends it to an address that has no block", adviceNoTarget
 	case tfjson.ActionReasonDeleteBecauseNoModule, tfjson.ActionReasonDeleteBecauseNoResourceConfig:
 		// The engine gives either reason both for a module that is gone and for an instance of one.
 		switch at, block := e.config.locate(a); {
 		case block != nil:
 			cause.Detail = "its instance of the module is gone"
 		case at.scope == nil:
-			cause.Kind, cause.Detail, cause.Advice = Removed, "its module left the configuration", adviceRemoved
+			cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "its module left the configuration", adviceRemoved
 		default:
-			cause.Kind, cause.Detail, cause.Advice = Removed, "its block left the configuration", adviceRemoved
+			cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "its block left the configuration", adviceRemoved
 		}
 	default:
 		return e.unexplainedDeletion(c)
@@ -65,28 +66,28 @@ func (e *explainer) deletion(c *plan.Change) *Cause {
 }
 
 // unexplainedDeletion is for a plan -destroy, and for engines that give no reasons.
-func (e *explainer) unexplainedDeletion(c *plan.Change) *Cause {
+func (e *explainer) unexplainedDeletion(c *plan.Change) *report.Cause {
 	if _, block := e.config.locate(parse(c.Address)); block == nil && e.config.root.Calls != nil {
-		return &Cause{Kind: Removed, Detail: "its block left the configuration", Advice: adviceRemoved}
+		return &report.Cause{Kind: report.CauseRemoved, Detail: "its block left the configuration", Advice: adviceRemoved}
 	}
-	return &Cause{Kind: Unknown, Detail: "the plan does not say why", Advice: adviceDestroyPlan}
+	return &report.Cause{Kind: report.CauseUnknown, Detail: "the plan does not say why", Advice: adviceDestroyPlan}
 }
 
 // modification explains a replacement, or an update that a rule counts as destruction.
-func (e *explainer) modification(c *plan.Change) *Cause {
+func (e *explainer) modification(c *plan.Change) *report.Cause {
 	d := e.diff(c)
-	cause := &Cause{Kind: Attribute, Paths: e.spell(d, d.Forcing)}
+	cause := &report.Cause{Kind: report.CauseAttribute, Paths: e.spell(d, d.Forcing)}
 	if c.Action == plan.Update {
 		if cause.Paths = e.spell(d, changedPaths(d)); len(cause.Paths) == 0 {
 			cause.Paths = e.spell(d, e.unknownArguments(c))
 		}
 	}
 	if neighbour := e.shifted().from[c]; neighbour != nil {
-		cause.Kind, cause.Detail, cause.Advice = Shifted, "it takes on the values of "+neighbour.Address, adviseForEach(c)
+		cause.Kind, cause.Detail, cause.Advice = report.CauseShifted, "it takes on the values of "+neighbour.Address, adviseForEach(c)
 		return cause
 	}
 	if taker := e.shifted().to[c]; taker != nil {
-		cause.Kind, cause.Detail, cause.Advice = Shifted, "its values go to "+taker.Address, adviseForEach(c)
+		cause.Kind, cause.Detail, cause.Advice = report.CauseShifted, "its values go to "+taker.Address, adviseForEach(c)
 		return cause
 	}
 	paths := enumerate(cause.Paths, "and")
@@ -94,12 +95,12 @@ func (e *explainer) modification(c *plan.Change) *Cause {
 	case !l.isRoot() && c.Action == plan.Replace:
 		e.describeCascade(cause, l)
 	case e.onlyTriggered(c):
-		cause.Kind, cause.Detail = Unknown, "replace_triggered_by set it off, and the plan does not say through which change"
+		cause.Kind, cause.Detail = report.CauseUnknown, "replace_triggered_by set it off, and the plan does not say through which change"
 		cause.Advice = "To keep it, take what changes out of its `replace_triggered_by`."
 	case len(cause.Paths) == 0:
-		cause.Kind, cause.Detail = Unknown, "the plan does not say why"
+		cause.Kind, cause.Detail = report.CauseUnknown, "the plan does not say why"
 	case l.untraced && c.Action == plan.Replace:
-		cause.Kind, cause.Detail = Unknown, paths+" will be known only after the apply, and the plan does not say why"
+		cause.Kind, cause.Detail = report.CauseUnknown, paths+" will be known only after the apply, and the plan does not say why"
 		cause.Advice = "To keep it, add " + ignoreChanges(cause.Paths) + " to its block."
 	case !anyEdited(d):
 		cause.Detail, cause.Advice = paths+" will be known only after the apply", adviseRevert(cause.Paths)
@@ -130,8 +131,8 @@ func (e *explainer) drifted(c *plan.Change) bool {
 	})
 }
 
-func (e *explainer) describeCascade(cause *Cause, l *link) {
-	cause.Kind, cause.Via, cause.Through = Cascade, addresses(l.via), addresses(l.through)
+func (e *explainer) describeCascade(cause *report.Cause, l *link) {
+	cause.Kind, cause.Via, cause.Through = report.CauseCascade, addresses(l.via), addresses(l.through)
 	if len(l.roots) == 1 && !l.unproven {
 		cause.Root, cause.RootEvent = l.roots[0].change.Address, e.event(l.roots[0].change)
 	} else {

@@ -13,14 +13,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // FileName is the file in the root module that gets the blocks.
 const FileName = "moved.tf"
 
 // Blocks returns the fixes as moved blocks, formatted as the engine's fmt would.
-func Blocks(fixes []explain.Fix) ([]byte, error) {
+func Blocks(fixes []report.Fix) ([]byte, error) {
 	file := hclwrite.NewEmptyFile()
 	for i, fix := range fixes {
 		from, fromDiags := hclsyntax.ParseTraversalAbs([]byte(fix.From), "", hcl.InitialPos)
@@ -46,7 +46,7 @@ type edit struct {
 	created    bool
 }
 
-func appendBlocks(dir string, fixes []explain.Fix) (*edit, error) {
+func appendBlocks(dir string, fixes []report.Fix) (*edit, error) {
 	blocks, err := Blocks(fixes)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // Fixer mends the renames of one cluster, which its caller has locked.
@@ -23,7 +22,7 @@ type Fixer struct {
 type Outcome struct {
 	// Report is for the configuration as it was left.
 	Report *report.Report
-	Kept   []explain.Fix
+	Kept   []report.Fix
 	// Rejections says why blocks were taken out again.
 	Rejections []string
 }
@@ -33,9 +32,9 @@ type Outcome struct {
 // holds beside an error: no block stays unless a plan has proved it.
 func (f Fixer) Run(ctx context.Context, r *report.Report) (Outcome, error) {
 	o := Outcome{Report: r}
-	rejected := map[explain.Fix]bool{}
+	rejected := map[report.Fix]bool{}
 	for {
-		fixes := slices.DeleteFunc(slices.Clone(o.Report.Fixes), func(fix explain.Fix) bool { return rejected[fix] })
+		fixes := slices.DeleteFunc(slices.Clone(o.Report.Fixes), func(fix report.Fix) bool { return rejected[fix] })
 		if len(fixes) == 0 {
 			return o, nil
 		}
@@ -65,8 +64,8 @@ func (f Fixer) Run(ctx context.Context, r *report.Report) (Outcome, error) {
 // loss is one way in which a plan destroys one object.
 type loss struct{ address, deposed, rule string }
 
-func losses(r *report.Report) map[loss]*explain.Cause {
-	found := map[loss]*explain.Cause{}
+func losses(r *report.Report) map[loss]*report.Cause {
+	found := map[loss]*report.Cause{}
 	for _, f := range r.Findings {
 		if f.Cause != nil {
 			found[loss{f.Address, f.Deposed, f.Rule}] = f.Cause
@@ -76,8 +75,8 @@ func losses(r *report.Report) map[loss]*explain.Cause {
 }
 
 // disprove returns the fixes to give up, which are none if the plan after them destroys less and nothing new.
-func disprove(before, after *report.Report, fixes []explain.Fix) (blamed []explain.Fix, why string) {
-	byAddress := map[string]explain.Fix{}
+func disprove(before, after *report.Report, fixes []report.Fix) (blamed []report.Fix, why string) {
+	byAddress := map[string]report.Fix{}
 	for _, fix := range fixes {
 		byAddress[fix.From], byAddress[fix.To] = fix, fix
 	}
@@ -107,6 +106,6 @@ func disprove(before, after *report.Report, fixes []explain.Fix) (blamed []expla
 }
 
 // rightlyMoved reports whether a moved object would be replaced at its old address too.
-func rightlyMoved(cause *explain.Cause) bool {
-	return cause.Kind == explain.Tainted || cause.Kind == explain.Requested || cause.Kind == explain.Cascade
+func rightlyMoved(cause *report.Cause) bool {
+	return cause.Kind == report.CauseTainted || cause.Kind == report.CauseRequested || cause.Kind == report.CauseCascade
 }

@@ -8,9 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run/fix"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -20,11 +18,11 @@ func destroys(entries ...string) *report.Report {
 	r := &report.Report{}
 	for _, entry := range entries {
 		from, to, renamed := strings.Cut(entry, ">")
-		cause := &explain.Cause{Kind: explain.Attribute}
+		cause := &report.Cause{Kind: report.CauseAttribute}
 		if renamed {
-			cause.Kind, r.Fixes = explain.Renamed, append(r.Fixes, explain.Fix{Kind: explain.FixMoved, From: from, To: to})
+			cause.Kind, r.Fixes = report.CauseRenamed, append(r.Fixes, report.Fix{Kind: report.FixMoved, From: from, To: to})
 		}
-		r.Findings = append(r.Findings, report.Finding{Finding: policy.Finding{Address: from, Rule: policy.RuleDestroy}, Cause: cause})
+		r.Findings = append(r.Findings, report.Finding{Address: from, Rule: report.RuleDestroy, Cause: cause})
 	}
 	return r
 }

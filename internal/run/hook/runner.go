@@ -12,6 +12,7 @@ import (
 	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
 )
 
 // Ledger durably records the names of the hooks that one cluster is owed.
@@ -110,7 +111,7 @@ func (r *Runner) pay(ctx context.Context, h Hook, rep *report.Report, status str
 
 func (r *Runner) execute(ctx context.Context, h Hook, rep *report.Report, status string) report.Hook {
 	var input bytes.Buffer
-	if err := report.JSON.Write(&input, report.Options{}, rep); err != nil {
+	if err := format.JSON.Write(&input, format.Options{}, rep); err != nil {
 		return report.Hook{Name: h.Name, Status: report.HookFailed, Error: err.Error()}
 	}
 	cmd := exec.Command(h.Command[0], h.Command[1:]...)

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/server/sso/ssotest"
@@ -31,7 +32,7 @@ func TestBrowserFromRefusalToDestroy(t *testing.T) {
 	ci, owner := admin.As("ci", auth.Operator), admin.As("owner", auth.Destroyer)
 	ci.CreateCluster("sandbox", "consul", "")
 	ci.Post("/v1/clusters", `{"name": "prod-eu", "template": "consul", "require_approval": true, "variables": {"servers": 3, "gossip_key": "CANARY"}}`).Want(http.StatusCreated)
-	ci.Run("prod-eu", api.Apply, nil, api.Succeeded)
+	ci.Run("prod-eu", report.Apply, nil, api.Succeeded)
 	admin.Do(http.MethodPatch, "/v1/clusters/prod-eu", `{"drift_interval": "6h"}`).Want(http.StatusOK)
 
 	b.open(admin.URL + "/clusters/prod-eu")
@@ -117,7 +118,7 @@ output "key" { value = var.key }`
 		equal(t, "a character that reverses text", evaluate[bool](b, `document.body.textContent.includes("\u202e")`), false)
 	}
 
-	run := user.Submit("lab", api.Apply, nil)
+	run := user.Submit("lab", report.Apply, nil)
 	first.Await()
 	b.open(admin.URL + "/runs/" + run.ID)
 	b.signIn(user.Token)
@@ -131,7 +132,7 @@ output "key" { value = var.key }`
 	second.Open()
 	b.see("Applied to lab", "Apply complete!")
 
-	refused := user.Run("lab", api.Plan, `{"variables": {"key": "plain"}}`, api.Refused)
+	refused := user.Run("lab", report.Plan, `{"variables": {"key": "plain"}}`, api.Refused)
 	for name, path := range map[string]string{"run": "/runs/" + refused.ID, "cluster": "/clusters/lab", "clusters": "/?search=l", "audit": "/audit", "error": "/runs/%3Cimg%20src=x%3E"} {
 		b.open(admin.URL + path)
 		asText("hostile-" + name)
@@ -158,8 +159,8 @@ func TestBrowserFoldsAWideCascade(t *testing.T) {
 	}
 	admin.Publish("consul", files)
 	admin.CreateCluster("big", "consul", `{"servers": 20}`)
-	admin.Run("big", api.Apply, nil, api.Succeeded)
-	b.open(admin.URL + "/runs/" + admin.Run("big", api.Plan, `{"variables": {"cidr": "10.8.0.0/24"}}`, api.Refused).ID)
+	admin.Run("big", report.Apply, nil, api.Succeeded)
+	b.open(admin.URL + "/runs/" + admin.Run("big", report.Plan, `{"variables": {"cidr": "10.8.0.0/24"}}`, api.Refused).ID)
 	b.signIn(admin.Token)
 	b.see("would destroy 53 objects", "4 more objects", "20 × terraform_data.server", "20 × terraform_data.data_disk")
 	equal(t, "the nodes that show", b.count(".node")-b.count(".more .node"), 11)

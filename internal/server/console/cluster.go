@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/service"
@@ -80,7 +81,7 @@ func (c *Console) submitChange(v *visit, page clusterPage) (run api.Run, err err
 			return run, api.Problemf(http.StatusUnprocessableEntity, "%s has the versions 1 to %d", page.Template, page.Newest)
 		}
 	}
-	if v.field("operation") == string(api.Apply) {
+	if v.field("operation") == string(report.Apply) {
 		return c.Service.Apply(v.ctx, v.Who, page.Name, v.field("key"), api.ApplyRequest{PlanRequest: change})
 	}
 	return c.Service.Plan(v.ctx, v.Who, page.Name, v.field("key"), change)

@@ -8,9 +8,8 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report/format"
 )
 
 // These keep a graph readable whatever its size. What they fold away is one click off, never left out.
@@ -34,7 +33,7 @@ type group struct {
 	Roots  siblings
 	Layout string // as the style sheet names it
 	Advice []string
-	Fixes  []explain.Fix
+	Fixes  []report.Fix
 }
 
 type siblings struct {
@@ -44,7 +43,7 @@ type siblings struct {
 
 // A node is one object, or several of a block that meet the same end for the same reason.
 type node struct {
-	Members  []*report.Tree
+	Members  []*format.Tree
 	Children siblings
 	Objects  int  // here and below
 	Root     bool // of a cascade
@@ -64,11 +63,11 @@ func sectionsOf(run api.Run) []section {
 	}
 	fixes := r.Fixes
 	all := []section{{Title: "What is refused, and why", Tone: toneBad}, waived, {Title: "Warnings", Tone: toneWait}}
-	for i, result := range []policy.Result{policy.ResultRefused, policy.ResultWaived, policy.ResultWarned} {
+	for i, result := range []report.Result{report.ResultRefused, report.ResultWaived, report.ResultWarned} {
 		// Advice helps only while the loss can be avoided.
-		avoidable := result == policy.ResultRefused || run.Status == api.AwaitingApproval && run.Operation != api.Destroy
+		avoidable := result == report.ResultRefused || run.Status == api.AwaitingApproval && run.Operation != report.Destroy
 		var groups []group
-		for _, outline := range report.Outline(r.With(result), r.Fixes) {
+		for _, outline := range format.Outline(r.With(result), r.Fixes) {
 			roots, levels := arrange(outline.Trees, 1)
 			roots.fold()
 			g := group{Roots: roots, Layout: layoutOf(levels)}
@@ -106,11 +105,11 @@ func split[T any](items []T, limit int) (shown, more []T) {
 
 // arrange turns sibling trees into nodes, what no fingerprint lifts first and then the largest loss,
 // and says how many levels they have.
-func arrange(trees []*report.Tree, level int) (s siblings, levels int) {
+func arrange(trees []*format.Tree, level int) (s siblings, levels int) {
 	var nodes []*node
 	for _, members := range alike(trees, level) {
 		n := &node{Members: members}
-		var below []*report.Tree
+		var below []*format.Tree
 		for _, member := range members {
 			n.Objects += min(len(member.Findings), 1)
 			if slices.ContainsFunc(member.Findings, func(f report.Finding) bool { return !f.Waivable }) {
@@ -148,12 +147,12 @@ func (s *siblings) fold() {
 }
 
 // alike gathers the trees that one node can stand for. At the last level it takes in all that is below them too.
-func alike(trees []*report.Tree, level int) [][]*report.Tree {
+func alike(trees []*format.Tree, level int) [][]*format.Tree {
 	trees = slices.Clone(trees)
 	for i := 0; level == maxLevels && i < len(trees); i++ {
 		trees = append(trees, trees[i].Children...)
 	}
-	keys, byKey := make([]string, len(trees)), map[string][]*report.Tree{}
+	keys, byKey := make([]string, len(trees)), map[string][]*format.Tree{}
 	for i, t := range trees {
 		keys[i] = fmt.Sprintf("%q %q %q %q", plan.BlockOf(t.Subject), t.Predicate, t.Cause.Kind, t.Cause.Paths)
 		for _, f := range t.Findings {
@@ -161,7 +160,7 @@ func alike(trees []*report.Tree, level int) [][]*report.Tree {
 		}
 		byKey[keys[i]] = append(byKey[keys[i]], t)
 	}
-	var sets [][]*report.Tree
+	var sets [][]*format.Tree
 	for i, t := range trees {
 		if set := byKey[keys[i]]; len(set) < foldAlike {
 			sets = append(sets, trees[i:i+1])
@@ -173,7 +172,7 @@ func alike(trees []*report.Tree, level int) [][]*report.Tree {
 }
 
 // First returns the object that speaks for the node.
-func (n *node) First() *report.Tree { return n.Members[0] }
+func (n *node) First() *format.Tree { return n.Members[0] }
 
 // Folded reports whether the node stands for several objects.
 func (n *node) Folded() bool { return len(n.Members) > 1 }
@@ -209,12 +208,12 @@ func (n *node) Fate() string { return strings.TrimLeft(n.First().Predicate, ": "
 
 // Varies reports whether the members' reasons differ in their words, so that each must show its own.
 func (n *node) Varies() bool {
-	return slices.ContainsFunc(n.Members, func(t *report.Tree) bool { return !slices.Equal(t.Notes, n.First().Notes) })
+	return slices.ContainsFunc(n.Members, func(t *format.Tree) bool { return !slices.Equal(t.Notes, n.First().Notes) })
 }
 
 // Unproven reports whether the plan only suggests the edge that leads to this node.
 func (n *node) Unproven() bool {
-	return n.First().Cause.Kind == explain.Cascade && n.First().Cause.Root == ""
+	return n.First().Cause.Kind == report.CauseCascade && n.First().Cause.Root == ""
 }
 
 // Also names the other changes that lead to the object, since the graph draws one edge to each.
@@ -234,7 +233,7 @@ func (n *node) Also() string {
 // Waiver names the allow block that lets the object go, if one does.
 func (n *node) Waiver() string {
 	for _, f := range n.First().Findings {
-		if f.WaivedBy != "" && f.WaivedBy != policy.WaivedByDestroy && f.WaivedBy != policy.WaivedByFingerprint {
+		if f.WaivedBy != "" && f.WaivedBy != report.WaivedByDestroy && f.WaivedBy != report.WaivedByFingerprint {
 			return f.WaivedBy
 		}
 	}

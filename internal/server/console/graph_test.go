@@ -8,9 +8,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
 )
 
 // walk calls see for each node, and says whether it shows without a click.
@@ -26,32 +24,33 @@ func TestAThousandFindingsStayReadableAndNoneIsLost(t *testing.T) {
 	const total = 1000
 	instance := func(i int) string { return fmt.Sprintf("x.node[%d]", i) }
 	block := func(i int) string { return fmt.Sprintf("x.node_%d", i) }
-	after := func(name func(int) string, parent func(int) int) func(int) (string, explain.Cause) {
-		return func(i int) (string, explain.Cause) {
+	after := func(name func(int) string, parent func(int) int) func(int) (string, report.Cause) {
+		return func(i int) (string, report.Cause) {
 			via := "x.root"
 			if parent(i) >= 0 {
 				via = name(parent(i))
 			}
-			return name(i), explain.Cause{Kind: explain.Cascade, Root: "x.root", RootEvent: "is updated", Via: []string{via}}
+			return name(i), report.Cause{Kind: report.CauseCascade, Root: "x.root", RootEvent: "is updated", Via: []string{via}}
 		}
 	}
-	for shape, finding := range map[string]func(int) (string, explain.Cause){
+	for shape, finding := range map[string]func(int) (string, report.Cause){
 		"a fan of instances": after(instance, func(int) int { return -1 }),
 		"a fan of blocks":    after(block, func(int) int { return -1 }),
 		"a chain":            after(block, func(i int) int { return i - 1 }),
 		"a binary tree":      after(block, func(i int) int { return i/2 - 1 }),
 		"a broad tree":       after(block, func(i int) int { return i/9 - 1 }),
 		"a ring":             after(block, func(i int) int { return (i + 1) % total }),
-		"a way out for each": func(i int) (string, explain.Cause) {
-			return block(i), explain.Cause{Kind: explain.Tainted, Advice: "Untaint " + block(i)}
+		"a way out for each": func(i int) (string, report.Cause) {
+			return block(i), report.Cause{Kind: report.CauseTainted, Advice: "Untaint " + block(i)}
 		},
 	} {
 		r := &report.Report{Summary: plan.Summary{Replace: total}}
 		for i := range total {
 			address, cause := finding(i)
-			r.Findings = append(r.Findings, report.Finding{Cause: &cause, Finding: policy.Finding{
-				Address: address, Action: plan.Replace, Rule: policy.RuleDestroy, Result: policy.ResultRefused, Waivable: true,
-			}})
+			r.Findings = append(r.Findings, report.Finding{
+				Address: address, Action: plan.Replace, Rule: report.RuleDestroy, Result: report.ResultRefused,
+				Waivable: true, Cause: &cause,
+			})
 		}
 		run := api.Run{RunSummary: api.RunSummary{Status: api.Refused}, Report: r}
 		sections, shown, objects := sectionsOf(run), 0, 0

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -20,8 +21,8 @@ func TestPagesObeyTheRoles(t *testing.T) {
 	admin.Publish("nodes", st.Nodes())
 	signedIn(t, admin.Client).get("/").want(http.StatusOK, "Create the first cluster", "--template nodes")
 	admin.CreateCluster("prod", "nodes", `{"password": "CANARY-old"}`)
-	admin.Run("prod", api.Apply, nil, api.Succeeded)
-	refused := admin.Run("prod", api.Apply, `{"variables": {"size": 1, "password": "CANARY-new"}}`, api.Refused)
+	admin.Run("prod", report.Apply, nil, api.Succeeded)
+	refused := admin.Run("prod", report.Apply, `{"variables": {"size": 1, "password": "CANARY-new"}}`, api.Refused)
 	run := "/runs/" + refused.ID
 
 	root := signedIn(t, admin.Client)
@@ -74,7 +75,7 @@ func TestTheClustersForm(t *testing.T) {
 	form := []string{"key", "one", "template_version", "2", "var.size", " 1 ", "var.image", "007", "var.zones", `["a"]`, "var.note", "free text"}
 	planned := v.submit("/clusters/lab", form...).run()
 	equal(t, "the run of a double click", v.submit("/clusters/lab", form...).run(), planned)
-	equal(t, "the operation with no button", admin.Await(planned, api.Succeeded).Operation, api.Plan)
+	equal(t, "the operation with no button", admin.Await(planned, api.Succeeded).Operation, report.Plan)
 	v.get("/runs/"+planned).want(http.StatusOK, "Allowed: this plan destroys nothing", "Apply this change")
 	admin.Await(v.submit("/runs/"+planned+"/apply").run(), api.Succeeded)
 	admin.Get("/v1/clusters/lab").Want(http.StatusOK, `"template_version":2`, `{"image":"007","note":"free text","size":1,"zones":["a"]}`)
@@ -91,7 +92,7 @@ func TestApplyingAgainKeepsTheWholeRequest(t *testing.T) {
 	admin.Publish("nodes", files)
 	admin.CreateCluster("lab", "nodes", `{"tags": {"old": "a"}}`)
 	v := signedIn(t, admin.Client)
-	planned := admin.Run("lab", api.Plan, `{"variables": {"tags": {"new": "b"}}, "replace_variables": true, "strict": true}`, api.Succeeded)
+	planned := admin.Run("lab", report.Plan, `{"variables": {"tags": {"new": "b"}}, "replace_variables": true, "strict": true}`, api.Succeeded)
 	equal(t, "strict", admin.Await(v.submit("/runs/"+planned.ID+"/apply").run(), api.Succeeded).Report.Strict, true)
 	equal(t, "the tags", string(admin.Cluster("lab").Variables["tags"]), `{"new":"b"}`)
 
@@ -133,7 +134,7 @@ protect "quorum" {
   reason    = "It holds the only copy of the ledger."
 }`})
 	admin.CreateCluster("lab", "files", "")
-	admin.Run("lab", api.Apply, nil, api.Succeeded)
+	admin.Run("lab", report.Apply, nil, api.Succeeded)
 	if err := os.Remove(filepath.Join(dir, "leader")); err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/go-chi/chi/v5"
 
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 //go:embed layout.html parts.html pages assets
@@ -26,7 +26,7 @@ var files embed.FS
 // pages holds each page inside the layout, by name. The files are embedded, so a fault in one fails every test.
 var pages = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"text": report.Printable, "lines": printableLines, "words": words, "sentence": sentence, "spans": spans, "pieces": pieces,
+		"text": printable.String, "lines": printableLines, "words": words, "sentence": sentence, "spans": spans, "pieces": pieces,
 		"count": count, "interval": interval, "json": indentJSON, "ago": humanize.Time, "asset": assetPath, "idempotencyKey": rand.Text,
 		"utc": func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 	}).ParseFS(files, "*.html"))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
@@ -146,8 +147,8 @@ func TestOnePersonCannotApproveUnderASecondIdentity(t *testing.T) {
 		admin := st.Start(t, database, trusting(t, issuer, "destroyer"))
 		admin.Publish("nodes", st.Nodes())
 		admin.Post("/v1/clusters", `{"name": "prod-1", "template": "nodes", "require_approval": true}`).Want(http.StatusCreated)
-		admin.Run("prod-1", api.Apply, nil, api.Succeeded)
-		run := st.NewClient(t, admin.URL, issuer.Token(owner)).Run("prod-1", api.Destroy, `{"confirm": "prod-1"}`, api.AwaitingApproval)
+		admin.Run("prod-1", report.Apply, nil, api.Succeeded)
+		run := st.NewClient(t, admin.URL, issuer.Token(owner)).Run("prod-1", report.Destroy, `{"confirm": "prod-1"}`, api.AwaitingApproval)
 		approve, fingerprint := "/runs/"+run.ID+"/approve", run.Report.Fingerprint
 
 		renamed := owner.With("email", "renamed@example.com")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -29,11 +28,11 @@ func verdictOf(run api.Run, lost losses) verdict {
 	what := fmt.Sprintf("%s of %s", run.Operation, run.Cluster)
 	loss := fmt.Sprintf("%s in %s", count(lost.Objects, "object"), run.Cluster)
 	switch r := run.Report; {
-	case run.Status == api.Refused && lost.Refused && run.Operation != api.Destroy:
+	case run.Status == api.Refused && lost.Refused && run.Operation != report.Destroy:
 		return verdict{toneBad, fmt.Sprintf("Refused: this %s would destroy %s", run.Operation, loss), "Nothing was changed."}
 	case run.Status == api.Refused:
 		return verdict{toneBad, "Refused: this " + what + " breaks the policy", "Nothing was changed."}
-	case run.Status == api.AwaitingApproval && run.Operation == api.Destroy:
+	case run.Status == api.AwaitingApproval && run.Operation == report.Destroy:
 		return verdict{toneWait, fmt.Sprintf("Approval needed to destroy all of %s: %s", run.Cluster, count(lost.Objects, "object")), "Nothing has changed yet."}
 	case run.Status == api.AwaitingApproval && lost.Objects > 0:
 		return verdict{toneWait, "Approval needed to destroy " + loss, "Nothing has changed yet."}
@@ -53,9 +52,9 @@ func verdictOf(run api.Run, lost losses) verdict {
 		return verdict{toneBad, words(run.Status) + ": " + what, ""}
 	case !r.Changes:
 		return verdict{toneGood, "No changes: " + run.Cluster + " is as asked", ""}
-	case run.Operation == api.Plan && lost.Objects > 0:
+	case run.Operation == report.Plan && lost.Objects > 0:
 		return verdict{toneWait, "Allowed: this plan would destroy " + loss, "A plan changes nothing."}
-	case run.Operation == api.Plan:
+	case run.Operation == report.Plan:
 		return verdict{toneGood, "Allowed: this plan destroys nothing in " + run.Cluster, "A plan changes nothing."}
 	case lost.Objects > 0:
 		return verdict{toneGood, "Destroyed " + loss + ", as allowed", ""}
@@ -91,7 +90,7 @@ func lossesOf(r *report.Report) (lost losses) {
 		if !f.Action.Destroys() {
 			continue
 		}
-		lost.Refused = lost.Refused || f.Result == policy.ResultRefused
+		lost.Refused = lost.Refused || f.Result == report.ResultRefused
 		if counted[f.Subject()] {
 			continue
 		}

@@ -8,14 +8,14 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // printableLines spells out what is invisible or would reorder the text, and keeps line ends and tabs.
 func printableLines(text string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
 	for i, line := range lines {
-		lines[i] = report.Printable(strings.TrimSuffix(line, "\r"))
+		lines[i] = printable.String(strings.TrimSuffix(line, "\r"))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -51,7 +51,7 @@ type span struct {
 
 // spans splits a sentence at its backticks. One without a partner is left as it is.
 func spans(text string) []span {
-	text = report.Printable(text)
+	text = printable.String(text)
 	if strings.Count(text, "`")%2 == 1 {
 		return []span{{Text: text}}
 	}
@@ -63,7 +63,7 @@ func spans(text string) []span {
 }
 
 // pieces splits an address where a line may break.
-func pieces(address string) []string { return strings.SplitAfter(report.Printable(address), ".") }
+func pieces(address string) []string { return strings.SplitAfter(printable.String(address), ".") }
 
 // indentJSON shows a value as people write it: on one line if it is short, and with no \u003c for <.
 func indentJSON(raw json.RawMessage) string {

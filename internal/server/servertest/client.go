@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -166,7 +167,7 @@ func (c *Client) Cluster(name string) api.Cluster {
 }
 
 // Submit queues a run.
-func (c *Client) Submit(cluster string, operation api.Operation, body any) api.Run {
+func (c *Client) Submit(cluster string, operation report.Operation, body any) api.Run {
 	c.t.Helper()
 	return Decode[api.Run](c.Post("/v1/clusters/"+cluster+"/"+string(operation), body), http.StatusAccepted)
 }
@@ -188,7 +189,7 @@ func (c *Client) Await(id string, want api.Status) api.Run {
 }
 
 // Run is Submit and then Await.
-func (c *Client) Run(cluster string, operation api.Operation, body any, want api.Status) api.Run {
+func (c *Client) Run(cluster string, operation report.Operation, body any, want api.Status) api.Run {
 	c.t.Helper()
 	return c.Await(c.Submit(cluster, operation, body).ID, want)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -15,11 +16,11 @@ import (
 // Preview queues a plan that is judged as an apply or a destroy would be, and that one of those can name as reviewed.
 func (s *Service) Preview(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
-		if request.Operation == api.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
+		if request.Operation == report.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
 			return unprocessable("a destroy uses the cluster's own variables and template version, so its preview takes neither")
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
-			Operation: api.Plan, IdempotencyKey: idempotencyKey, Options: store.RunOptions{Previews: cmp.Or(request.Operation, api.Apply)},
+			Operation: report.Plan, IdempotencyKey: idempotencyKey, Options: store.RunOptions{Previews: cmp.Or(request.Operation, report.Apply)},
 			ApplyRequest: api.ApplyRequest{PlanRequest: request.PlanRequest, AllowDestroy: request.AllowDestroy},
 		})
 		return err

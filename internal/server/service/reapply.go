@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -35,7 +36,7 @@ func (s *Service) CanReapply(ctx context.Context, p auth.Principal, id string) (
 }
 
 func aboutDestroy(run store.Run) bool {
-	return run.Operation == api.Destroy || run.Options.Previews == api.Destroy
+	return run.Operation == report.Destroy || run.Options.Previews == report.Destroy
 }
 
 // RequestedVariables returns the patch that a run came with. What is sensitive

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/template"
@@ -22,7 +23,7 @@ import (
 // returns that run instead, as do Apply and Destroy.
 func (s *Service) Plan(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PlanRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
-		run, err = s.submit(ctx, op, store.NewRun{Operation: api.Plan, IdempotencyKey: idempotencyKey, ApplyRequest: api.ApplyRequest{PlanRequest: request}})
+		run, err = s.submit(ctx, op, store.NewRun{Operation: report.Plan, IdempotencyKey: idempotencyKey, ApplyRequest: api.ApplyRequest{PlanRequest: request}})
 		return err
 	})
 	return run, err
@@ -36,7 +37,7 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, cluster, idempote
 				return err
 			}
 		}
-		run, err = s.submit(ctx, op, store.NewRun{Operation: api.Apply, IdempotencyKey: idempotencyKey, ApplyRequest: request})
+		run, err = s.submit(ctx, op, store.NewRun{Operation: report.Apply, IdempotencyKey: idempotencyKey, ApplyRequest: request})
 		return err
 	})
 	return run, err
@@ -49,7 +50,7 @@ func (s *Service) Destroy(ctx context.Context, p auth.Principal, cluster, idempo
 			return unprocessable("to destroy everything in %s, confirm must be %[1]q", cluster)
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
-			Operation: api.Destroy, IdempotencyKey: idempotencyKey,
+			Operation: report.Destroy, IdempotencyKey: idempotencyKey,
 			ApplyRequest: api.ApplyRequest{PlanRequest: api.PlanRequest{Strict: request.Strict}, Reviewed: request.Reviewed},
 		})
 		return err
@@ -121,7 +122,7 @@ func (op *operation) checkChange(ctx context.Context, c store.Cluster, n store.N
 
 // admit checks that the locked cluster takes another run.
 func (s *Service) admit(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) error {
-	if c.Held && n.Operation != api.Plan {
+	if c.Held && n.Operation != report.Plan {
 		return heldProblem(c)
 	}
 	_, queued, err := tx.UnfinishedRuns(ctx, c)

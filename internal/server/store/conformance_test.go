@@ -47,7 +47,7 @@ func TestConformance(t *testing.T) {
 }
 
 func runsTakeTurns(f *fixture) {
-	first, second, third := f.submit(api.Apply), f.submit(api.Plan), f.submit(api.Apply)
+	first, second, third := f.submit(report.Apply), f.submit(report.Plan), f.submit(report.Apply)
 	_, err := f.Claim(f.ctx, second)
 	f.is(err, store.ErrLeaseLost)
 	lease := f.claim(first)
@@ -72,7 +72,7 @@ func racingWorkers(f *fixture) {
 	for range submitters {
 		all.Go(func() {
 			for range each {
-				f.submit(api.Plan)
+				f.submit(report.Plan)
 			}
 		})
 		all.Go(func() {
@@ -95,7 +95,7 @@ func racingWorkers(f *fixture) {
 }
 
 func deadPlanner(f *fixture) {
-	id := f.submit(api.Apply)
+	id := f.submit(report.Apply)
 	stale := f.claim(id)
 	f.age(id)
 	f.ok(stale.Renew(f.ctx))
@@ -120,7 +120,7 @@ func deadPlanner(f *fixture) {
 }
 
 func deadApplier(f *fixture) {
-	id, apply, plan := f.submit(api.Apply), f.submit(api.Apply), f.submit(api.Plan)
+	id, apply, plan := f.submit(report.Apply), f.submit(report.Apply), f.submit(report.Plan)
 	stale := f.claim(id)
 	f.is(f.write(stale, 1), store.ErrKeptAside) // it is not applying yet
 	f.ok(stale.StartApplying(f.ctx, &report.Report{}, api.Variables{"size": []byte("3")}))
@@ -139,7 +139,7 @@ func deadApplier(f *fixture) {
 }
 
 func poisonedRun(f *fixture) {
-	id := f.submit(api.Plan)
+	id := f.submit(report.Plan)
 	for f.run(id).Status == api.Queued {
 		f.claim(id)
 		f.age(id)
@@ -149,7 +149,7 @@ func poisonedRun(f *fixture) {
 }
 
 func lostJob(f *fixture) {
-	id := f.submit(api.Plan)
+	id := f.submit(report.Plan)
 	job := func() (job int64) {
 		db, _ := f.Pools()
 		f.ok(db.QueryRow(`SELECT job_id FROM runs WHERE id = $1`, id).Scan(&job))
@@ -169,7 +169,7 @@ func lostJob(f *fixture) {
 
 func cancelBeforeApply(f *fixture) {
 	for _, status := range []api.Status{api.Canceled, api.Queued, api.AwaitingApproval} {
-		id := f.submit(api.Apply)
+		id := f.submit(report.Apply)
 		lease := f.claim(id)
 		f.cancel(id)
 		f.is(lease.Check(f.ctx), store.ErrCanceled)
@@ -180,7 +180,7 @@ func cancelBeforeApply(f *fixture) {
 }
 
 func approval(f *fixture) {
-	approved, forgotten := f.submit(api.Destroy), f.submit(api.Destroy)
+	approved, forgotten := f.submit(report.Destroy), f.submit(report.Destroy)
 	waiting := store.Outcome{Status: api.AwaitingApproval, Plan: []byte("\x00plan")}
 	f.ok(f.claim(approved).Release(f.ctx, waiting))
 	f.age(approved)
@@ -203,7 +203,7 @@ func approval(f *fixture) {
 
 // A commit's answer can be lost, and the worker then tries again.
 func repeatedWrites(f *fixture) {
-	id := f.submit(api.Apply)
+	id := f.submit(report.Apply)
 	lease := f.claim(id)
 	for range 2 {
 		f.ok(lease.StartApplying(f.ctx, &report.Report{}, nil))
@@ -222,7 +222,7 @@ func repeatedWrites(f *fixture) {
 }
 
 func appendOnlyAudit(f *fixture) {
-	f.cancel(f.submit(api.Plan))
+	f.cancel(f.submit(report.Plan))
 	for _, statement := range []string{`DELETE FROM audit`, `UPDATE audit SET outcome = 'ok'`} {
 		if err := f.sql(statement); err == nil || !strings.Contains(err.Error(), "append-only") {
 			f.Errorf("%s: %v", statement, err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -15,7 +16,7 @@ import (
 func TestAStateThatDidNotGrowOutOfTheCurrentOneIsKeptAside(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, "", "prod")
-	lease := b.start("prod", api.Apply)
+	lease := b.start("prod", report.Apply)
 	b.must(lease.StartApplying(t.Context(), nil, nil))
 	for _, c := range []struct {
 		lineage string
@@ -32,9 +33,9 @@ func TestAStateThatDidNotGrowOutOfTheCurrentOneIsKeptAside(t *testing.T) {
 func TestALockedClusterDoesNotKeepOthersFromBeingReaped(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, testenv.StartPostgres(t).URL(), "first", "other", "last")
-	b.start("first", api.Apply)
-	dead := b.start("other", api.Apply)
-	b.start("last", api.Apply)
+	b.start("first", report.Apply)
+	dead := b.start("other", report.Apply)
+	b.start("last", report.Apply)
 	b.must(b.Update(t.Context(), func(stuck *Tx) error {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 const (
@@ -36,7 +37,7 @@ func (s *Store) StartDriftCheck(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			_, err = tx.AddRun(ctx, c, NewRun{Operation: api.Plan, User: driftUser, driftCheck: true})
+			_, err = tx.AddRun(ctx, c, NewRun{Operation: report.Plan, User: driftUser, driftCheck: true})
 			return err
 		})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/seal"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/worker"
@@ -101,7 +102,7 @@ func (f *fixture) change(id string, change func(*store.Tx, *store.Run) error) {
 	})
 }
 
-func (f *fixture) submit(operation api.Operation) string {
+func (f *fixture) submit(operation report.Operation) string {
 	f.Helper()
 	var r store.Run
 	f.locked(func(tx *store.Tx, c store.Cluster) (err error) {

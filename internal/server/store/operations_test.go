@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/seal"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -77,7 +78,7 @@ func (b bench) sql(statement string) {
 }
 
 // start claims a new run, which logs one line.
-func (b bench) start(cluster string, operation api.Operation) *Lease {
+func (b bench) start(cluster string, operation report.Operation) *Lease {
 	b.t.Helper()
 	ctx := b.t.Context()
 	var run Run
@@ -93,7 +94,7 @@ func (b bench) start(cluster string, operation api.Operation) *Lease {
 	return lease
 }
 
-func (b bench) finish(cluster string, operation api.Operation, status api.Status) *Lease {
+func (b bench) finish(cluster string, operation report.Operation, status api.Status) *Lease {
 	b.t.Helper()
 	lease := b.start(cluster, operation)
 	if status == api.Interrupted {
@@ -142,8 +143,8 @@ func TestImportLeavesOutNoTableColumnOrSequence(t *testing.T) {
 		b.sql(`CREATE TABLE a_later (id ` + b.dialect().ID + `, cluster_id BIGINT REFERENCES clusters, "order" BOOLEAN, note TEXT)`)
 	}
 	source.sql(`INSERT INTO a_later VALUES (1, 1, TRUE, 'é ''"'), (2, NULL, NULL, ''), (3, 1, FALSE, NULL)`)
-	source.must(source.KeepAside(t.Context(), source.finish("prod", api.Destroy, api.AwaitingApproval).Run.ID, []byte("half a state")))
-	source.finish("gone", api.Plan, api.Succeeded)
+	source.must(source.KeepAside(t.Context(), source.finish("prod", report.Destroy, api.AwaitingApproval).Run.ID, []byte("half a state")))
+	source.finish("gone", report.Plan, api.Succeeded)
 	source.sql(`DELETE FROM clusters WHERE name = 'gone'; DELETE FROM a_later WHERE id = 3`)
 
 	want := source.contents()
@@ -179,22 +180,22 @@ func TestReplicasPruneEachThingOnceAndNothingThatIsNeeded(t *testing.T) {
 	testenv.EachDatabase(t, func(t *testing.T, database string) {
 		b, ctx := newBench(t, database, "idle", "held", "aside", "waiting"), t.Context()
 		const gone, kept, removed = "", "a line", "tfguard: this log was older"
-		aside := b.finish("aside", api.Plan, api.Failed)
+		aside := b.finish("aside", report.Plan, api.Failed)
 		b.must(b.KeepAside(ctx, aside.Run.ID, []byte("half a state")))
-		preview := b.finish("waiting", api.Plan, api.Succeeded)
+		preview := b.finish("waiting", report.Plan, api.Succeeded)
 		want := map[*Lease]string{aside: kept, preview: removed}
 		for _, c := range []struct {
 			cluster   string
-			operation api.Operation
+			operation report.Operation
 			status    api.Status
 			log       string
 		}{
-			{"idle", api.Plan, api.Succeeded, gone},
-			{"idle", api.Apply, api.Refused, removed},
-			{"idle", api.Plan, api.Succeeded, removed}, // the cluster's newest
-			{"held", api.Apply, api.Interrupted, kept},
-			{"aside", api.Apply, api.Succeeded, removed},
-			{"waiting", api.Destroy, api.AwaitingApproval, kept},
+			{"idle", report.Plan, api.Succeeded, gone},
+			{"idle", report.Apply, api.Refused, removed},
+			{"idle", report.Plan, api.Succeeded, removed}, // the cluster's newest
+			{"held", report.Apply, api.Interrupted, kept},
+			{"aside", report.Apply, api.Succeeded, removed},
+			{"waiting", report.Destroy, api.AwaitingApproval, kept},
 		} {
 			want[b.finish(c.cluster, c.operation, c.status)] = c.log
 		}
@@ -202,7 +203,7 @@ func TestReplicasPruneEachThingOnceAndNothingThatIsNeeded(t *testing.T) {
 		b.must(err)
 		b.sql(`UPDATE runs SET options = '` + string(options) + `' WHERE status = 'awaiting_approval'`)
 		b.sql(`UPDATE runs SET finished_at = finished_at - 7200000000, created_at = 0, touched_at = 0`)
-		want[b.finish("held", api.Plan, api.Succeeded)] = kept // too young
+		want[b.finish("held", report.Plan, api.Succeeded)] = kept // too young
 
 		var (
 			replicas sync.WaitGroup

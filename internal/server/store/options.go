@@ -5,12 +5,13 @@ import (
 	"maps"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // RunOptions are the finer points of a request. They are stored as JSON, and hold no secret.
 type RunOptions struct {
 	// Previews is the operation that this plan is a preview of.
-	Previews api.Operation `json:"previews,omitempty"`
+	Previews report.Operation `json:"previews,omitempty"`
 	// Reviewed is the preview whose changes this run must repeat.
 	Reviewed         string `json:"reviewed,omitempty"`
 	Strict           bool   `json:"strict,omitempty"`

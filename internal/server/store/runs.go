@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // A Run is a run as stored. Its embedded part is fit to show to a viewer.
@@ -107,7 +108,7 @@ func (c conn) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
 // A NewRun is a request that has been checked.
 type NewRun struct {
 	api.ApplyRequest
-	Operation      api.Operation
+	Operation      report.Operation
 	User           string
 	IdempotencyKey string
 	MayPickOlder   bool

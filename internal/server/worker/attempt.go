@@ -137,7 +137,7 @@ func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables
 	if err := a.checkReviewed(ctx); err != nil {
 		return err
 	}
-	if a.mayNeedApproval() && (verdict.Fingerprint != "" || a.lease.Run.Operation == api.Destroy && verdict.Changes) {
+	if a.mayNeedApproval() && (verdict.Fingerprint != "" || a.lease.Run.Operation == report.Destroy && verdict.Changes) {
 		if err := persist(ctx, a.checkNoApprovalRequired); err != nil {
 			return err
 		}
@@ -154,7 +154,7 @@ func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables
 
 func (a *attempt) mayNeedApproval() bool {
 	r := a.lease.Run
-	return r.ApprovedBy == "" && (r.Operation == api.Destroy || r.Operation == api.Apply && r.AllowDestroy != "")
+	return r.ApprovedBy == "" && (r.Operation == report.Destroy || r.Operation == report.Apply && r.AllowDestroy != "")
 }
 
 // checkNoApprovalRequired reads the setting afresh, since an admin may have turned it on during a long plan.

@@ -117,8 +117,8 @@ func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
 		Scratch: dir.scratch(),
 	}
 	request := run.Request{
-		Operation: report.Operation(r.Operation), Cluster: r.Cluster, AllowDestroy: r.AllowDestroy, Strict: a.Strict || r.Options.Strict, Values: in.values,
-		PreviewDestroy: r.Options.Previews == api.Destroy,
+		Operation: r.Operation, Cluster: r.Cluster, AllowDestroy: r.AllowDestroy, Strict: a.Strict || r.Options.Strict, Values: in.values,
+		PreviewDestroy: r.Options.Previews == report.Destroy,
 		Inspect:        func(file *plan.File) error { return a.inspect(file, in) },
 		Proceed:        func(ctx context.Context, verdict *report.Report) error { return a.proceed(ctx, verdict, in.variables) },
 	}

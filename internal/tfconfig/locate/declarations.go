@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
@@ -13,13 +14,13 @@ import (
 // declarations is where one module declares things. Addresses are relative to it and have no instance keys.
 type declarations struct {
 	files           []string
-	blocks, removed map[string]Place
+	blocks, removed map[string]report.Place
 	// sources holds the source of each module call, by its name.
 	sources map[string]string
 }
 
 func readDeclarations(dir string, tofu bool) *declarations {
-	d := &declarations{blocks: map[string]Place{}, removed: map[string]Place{}, sources: map[string]string{}}
+	d := &declarations{blocks: map[string]report.Place{}, removed: map[string]report.Place{}, sources: map[string]string{}}
 	d.files, _ = tfconfig.Files(dir, tofu) // a module that cannot be read declares nothing
 	typeAndName := []string{"type", "name"}
 	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
@@ -43,7 +44,7 @@ func readDeclarations(dir string, tofu bool) *declarations {
 }
 
 func (d *declarations) add(block *hcl.Block) {
-	place := Place{block.DefRange.Filename, block.DefRange.Start.Line}
+	place := report.Place{File: block.DefRange.Filename, Line: block.DefRange.Start.Line}
 	address := strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")
 	switch block.Type {
 	case "removed":

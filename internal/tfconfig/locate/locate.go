@@ -11,14 +11,8 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/report"
 )
-
-// Place is where something is declared. The zero Place is nowhere.
-type Place struct {
-	File string
-	// Line is 0 if only the file is known.
-	Line int
-}
 
 // Configuration is a root module and the modules that it calls, each read when it is first needed.
 type Configuration struct {
@@ -54,12 +48,12 @@ func (c *Configuration) module(dir string) *declarations {
 
 // Find returns the block of the resource at an address. Failing that, it returns the
 // `removed` block that names it, or the nearest call of a module that held it.
-func (c *Configuration) Find(address string) Place {
+func (c *Configuration) Find(address string) report.Place {
 	var names, calls []string
 	for _, step := range plan.SplitAddress(address) {
 		names = append(names, step.Name)
 	}
-	var nearest Place
+	var nearest report.Place
 	for dir := c.dir; dir != ""; names = names[2:] {
 		m := c.module(dir)
 		for end := len(names); end > 0; end-- {

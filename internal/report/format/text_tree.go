@@ -1,18 +1,17 @@
-package report
+package format
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
 )
 
 // twig is an object in the text report, above those that are destroyed because of it.
 type twig struct {
 	// findings are all about the one object. A root that is no finding has a heading in their place.
-	findings []Finding
+	findings []report.Finding
 	heading  [2]string // subject and predicate
 	root     *twig
 	parent   *twig
@@ -30,18 +29,18 @@ const (
 
 func (t *twig) sharesCause(other *twig) bool {
 	plain := func(t *twig) bool {
-		return len(t.findings) == 1 && len(t.children) == 0 && t.findings[0].Rule == policy.RuleDestroy && t.cause().Kind != explain.Unknown
+		return len(t.findings) == 1 && len(t.children) == 0 && t.findings[0].Rule == report.RuleDestroy && t.cause().Kind != report.CauseUnknown
 	}
 	return plain(t) && plain(other) && t.cause().Detail == other.cause().Detail
 }
 
-func (t *twig) cause() *explain.Cause {
+func (t *twig) cause() *report.Cause {
 	for _, f := range t.findings {
 		if f.Cause != nil {
 			return f.Cause
 		}
 	}
-	return &explain.Cause{}
+	return &report.Cause{}
 }
 
 // all returns the twig and those below it, nearest first.
@@ -54,7 +53,7 @@ func (t *twig) all() []*twig {
 }
 
 // objectsOf gathers the findings about each object. They are in order, so those are neighbours.
-func objectsOf(findings []Finding) []*twig {
+func objectsOf(findings []report.Finding) []*twig {
 	var twigs []*twig
 	start := 0
 	for i, f := range findings {
@@ -66,12 +65,12 @@ func objectsOf(findings []Finding) []*twig {
 }
 
 // sameObject tells a second finding about an object from the same finding in a second plan.
-func sameObject(a, b Finding) bool {
+func sameObject(a, b report.Finding) bool {
 	return a.Address != "" && a.Subject() == b.Subject() && a.Rule != b.Rule
 }
 
 // growTrees hangs each cascade under its root, and returns the roots.
-func growTrees(findings []Finding, fixes []explain.Fix) []*twig {
+func growTrees(findings []report.Finding, fixes []report.Fix) []*twig {
 	twigs, byName := objectsOf(findings), map[string]*twig{}
 	for _, t := range twigs {
 		byName[t.findings[0].Subject()] = t
@@ -84,13 +83,13 @@ func growTrees(findings []Finding, fixes []explain.Fix) []*twig {
 	var roots []*twig
 	for _, t := range twigs {
 		cause := t.cause()
-		if cause.Kind != explain.Cascade {
+		if cause.Kind != report.CauseCascade {
 			roots = append(roots, t)
 			continue
 		}
 		// Candidates get a heading of their own, even a single one: under its finding it would look proven.
 		name := cmp.Or(cause.Root, "\n"+strings.Join(cause.Candidates, "\n"))
-		if t.root = byName[name]; t.root == nil || t.root.cause().Kind == explain.Cascade {
+		if t.root = byName[name]; t.root == nil || t.root.cause().Kind == report.CauseCascade {
 			t.root = &twig{heading: heading(cause)}
 			byName[name], roots = t.root, append(roots, t.root)
 		}
@@ -126,7 +125,7 @@ func strays(twigs, roots []*twig) []*twig {
 	return lost
 }
 
-func heading(cause *explain.Cause) [2]string {
+func heading(cause *report.Cause) [2]string {
 	const shown = 4
 	switch names := cause.Candidates; {
 	case cause.Root != "":
@@ -160,8 +159,8 @@ func groves(trees []*twig) []*grove {
 			if cause.Advice != "" && !slices.Contains(g.advice, cause.Advice) {
 				g.advice = append(g.advice, cause.Advice)
 			}
-			g.renames = g.renames || cause.Kind == explain.Renamed
-			g.firm = g.firm || slices.ContainsFunc(t.findings, func(f Finding) bool { return !f.Waivable })
+			g.renames = g.renames || cause.Kind == report.CauseRenamed
+			g.firm = g.firm || slices.ContainsFunc(t.findings, func(f report.Finding) bool { return !f.Waivable })
 		}
 		key := strings.Join(g.advice, "\n")
 		if g.firm {

@@ -1,10 +1,14 @@
-package report
+// Package format writes reports as text, JSON, Markdown, SARIF and JUnit, and for GitHub Actions.
+package format
 
 import (
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // Format is a way to write reports.
@@ -19,15 +23,15 @@ const (
 	JUnit    Format = "junit"
 )
 
-// Formats lists the names of the formats.
-func Formats() []string {
+// Names lists the names of the formats.
+func Names() []string {
 	return []string{string(Text), string(JSON), string(Markdown), string(SARIF), string(JUnit)}
 }
 
-// ParseFormat checks the name of a format.
-func ParseFormat(name string) (Format, error) {
-	if !slices.Contains(Formats(), name) {
-		return "", fmt.Errorf("there is no format %q: use %s", name, strings.Join(Formats(), ", "))
+// Parse checks the name of a format.
+func Parse(name string) (Format, error) {
+	if !slices.Contains(Names(), name) {
+		return "", fmt.Errorf("there is no format %q: use %s", name, strings.Join(Names(), ", "))
 	}
 	return Format(name), nil
 }
@@ -53,10 +57,10 @@ type Options struct {
 }
 
 // retry returns the command that carries out the refused destruction.
-func (o Options) retry(r *Report) string { return o.Retry + " --allow-destroy " + r.Fingerprint }
+func (o Options) retry(r *report.Report) string { return o.Retry + " --allow-destroy " + r.Fingerprint }
 
 // Write writes the reports, of which only check has more than one.
-func (f Format) Write(w io.Writer, options Options, reports ...*Report) error {
+func (f Format) Write(w io.Writer, options Options, reports ...*report.Report) error {
 	switch f {
 	case JSON:
 		return writeJSON(w, reports)
@@ -71,7 +75,7 @@ func (f Format) Write(w io.Writer, options Options, reports ...*Report) error {
 		if err := writeText(&text, options, reports); err != nil {
 			return err
 		}
-		_, err := io.WriteString(w, withoutCommands(text.String()))
+		_, err := io.WriteString(w, printable.WithoutCommands(text.String()))
 		return err
 	}
 }

@@ -1,4 +1,4 @@
-package report_test
+package format_test
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 	"github.com/yuin/goldmark/extension"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // rendered returns the HTML of GitHub-flavoured Markdown, with raw HTML let through.
@@ -39,10 +39,10 @@ func FuzzMarkdownKeepsAKeyAsText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key string) {
 		r := cascadeOf(key)
 		r.Source, r.Findings[0].Message = key+".json", "holds "+key
-		r.Fixes = []explain.Fix{{Kind: "moved", From: r.Findings[0].Address, To: "t.new"}}
-		markdown := written(t, report.Markdown, report.Options{}, r)
+		r.Fixes = []report.Fix{{Kind: "moved", From: r.Findings[0].Address, To: "t.new"}}
+		markdown := written(t, format.Markdown, format.Options{}, r)
 		page := rendered(t, markdown)
-		if len(key) < 20 && !strings.Contains(html.UnescapeString(page), "<code>"+report.Printable(r.Findings[0].Address)+"</code>") {
+		if len(key) < 20 && !strings.Contains(html.UnescapeString(page), "<code>"+printable.String(r.Findings[0].Address)+"</code>") {
 			t.Errorf("the address is not there as it is:\n%s", page)
 		}
 		outside := codes.ReplaceAllString(page, "")
@@ -63,13 +63,13 @@ func FuzzMarkdownKeepsAKeyAsText(f *testing.F) {
 func TestMarkdownDrawsTheCascade(t *testing.T) {
 	r := cascadeOf("a", "b")
 	r.Findings[0].Address = "module.www.t.a"
-	r.Findings[1].Cause = &explain.Cause{Kind: explain.Cascade, Candidates: []string{"t.root", "t.other"}}
+	r.Findings[1].Cause = &report.Cause{Kind: report.CauseCascade, Candidates: []string{"t.root", "t.other"}}
 	want := `flowchart LR
   n0["t.root<br>vanished"] -->|"a"| n1["module.www#46;t.a<br>replace"]
   n0 -.-> n2["t.n#91;#34;b#34;#93;<br>replace"]
   n3["t.other"] -.-> n2
 `
-	if got := written(t, report.Markdown, report.Options{}, r); !strings.HasPrefix(got, "## ⛔ Refused: plan for cluster `prod`\n") || !strings.Contains(got, want) {
+	if got := written(t, format.Markdown, format.Options{}, r); !strings.HasPrefix(got, "## ⛔ Refused: plan for cluster `prod`\n") || !strings.Contains(got, want) {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -83,11 +83,11 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		r := cascadeOf(keys...)
 		r.Source, r.Notes = key, keys
 		for i := range 100 {
-			r.Findings[i].Result, r.Findings[100+i].Result = policy.ResultWaived, policy.ResultWarned
-			r.Fixes = append(r.Fixes, explain.Fix{Kind: "moved", From: keys[i], To: keys[i]})
+			r.Findings[i].Result, r.Findings[100+i].Result = report.ResultWaived, report.ResultWarned
+			r.Fixes = append(r.Fixes, report.Fix{Kind: "moved", From: keys[i], To: keys[i]})
 		}
 		for _, files := range []int{1, 2, 300} {
-			got := written(t, report.Markdown, report.Options{}, slices.Repeat([]*report.Report{r}, files)...)
+			got := written(t, format.Markdown, format.Options{}, slices.Repeat([]*report.Report{r}, files)...)
 			page := rendered(t, got)
 			if len(got) > 64_000 || !strings.HasPrefix(got, "## ⛔ Refused") || !strings.Contains(got, "--allow-destroy "+someFingerprint) ||
 				!strings.Contains(got, "**Refused** (800)") || !strings.Contains(got, "more do not fit") || strings.Count(page, "<details>") != strings.Count(page, "</details>") {
@@ -101,7 +101,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 }
 
 func TestMarkdownNeverAllowsWhatWasNotRead(t *testing.T) {
-	got := written(t, report.Markdown, report.Options{Unread: []string{"b.json: cut off"}}, &report.Report{Source: "a.json", Verdict: policy.Allowed})
+	got := written(t, format.Markdown, format.Options{Unread: []string{"b.json: cut off"}}, &report.Report{Source: "a.json", Verdict: report.Allowed})
 	if !strings.HasPrefix(got, "## ❌ Not completed: 1 of 2") || !strings.Contains(got, "`b.json`: cut off") {
 		t.Errorf("got:\n%s", got)
 	}

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 const (
@@ -30,11 +31,11 @@ type cascadeGraph struct {
 	events map[string]string
 }
 
-func newCascadeGraph(findings []Finding) *cascadeGraph {
+func newCascadeGraph(findings []report.Finding) *cascadeGraph {
 	g := &cascadeGraph{labels: map[edge]string{}, events: map[string]string{}}
 	for _, f := range findings {
 		c := f.Cause
-		if c == nil || c.Kind != explain.Cascade {
+		if c == nil || c.Kind != report.CauseCascade {
 			continue
 		}
 		g.events[f.Address] = string(f.Action)
@@ -61,7 +62,7 @@ func (g *cascadeGraph) add(e edge, label string) {
 }
 
 // mermaidGraph draws the cascades in at most room bytes.
-func mermaidGraph(findings []Finding, room int) string {
+func mermaidGraph(findings []report.Finding, room int) string {
 	const frame = 100 // the fence and the caption
 	g := newCascadeGraph(findings)
 	ids := map[string]string{}
@@ -105,7 +106,7 @@ func mermaidGraph(findings []Finding, room int) string {
 // mermaidText spells punctuation as entity codes, since Mermaid reads a label
 // as Markdown and HTML. What joins the words of a name stays, but for the dot that makes "www" a link.
 func mermaidText(text string) string {
-	runes := []rune(clip(Printable(text), maxLabel))
+	runes := []rune(clip(printable.String(text), maxLabel))
 	var out strings.Builder
 	for i, r := range runes {
 		joins := strings.ContainsRune("._-", r) && i > 0 && i+1 < len(runes) && isAlphanumeric(runes[i-1]) && isAlphanumeric(runes[i+1]) &&

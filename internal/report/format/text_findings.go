@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // Up to unfolded objects are all shown. Beyond that a list shows its first
@@ -23,15 +23,15 @@ const (
 	shownBlocks  = 4
 )
 
-func listLimit(findings []Finding) int {
+func listLimit(findings []report.Finding) int {
 	if len(findings) <= unfolded {
 		return 2 * unfolded // with a heading for each
 	}
 	return shownPerList
 }
 
-func (t textWriter) refusals(r *Report) {
-	findings := r.With(policy.ResultRefused)
+func (t textWriter) refusals(r *report.Report) {
+	findings := r.With(report.ResultRefused)
 	limit := listLimit(findings)
 	var folded []*twig
 	for i, g := range groves(growTrees(findings, r.Fixes)) {
@@ -58,14 +58,14 @@ func (t textWriter) refusals(r *Report) {
 }
 
 // waivers lists what goes ahead under each waiver, with the reason that its author gave.
-func (t textWriter) waivers(findings []Finding) {
-	byWaiver := map[string][]Finding{}
+func (t textWriter) waivers(findings []report.Finding) {
+	byWaiver := map[string][]report.Finding{}
 	for _, f := range findings {
 		waiver := "Waived by " + f.WaivedBy
 		switch {
-		case f.WaivedBy == policy.WaivedByDestroy:
+		case f.WaivedBy == report.WaivedByDestroy:
 			waiver = "Waived by the destroy command"
-		case f.WaivedBy == policy.WaivedByFingerprint:
+		case f.WaivedBy == report.WaivedByFingerprint:
 			waiver = "Waived by its fingerprint"
 		case f.Reason != "":
 			waiver += ": " + f.Reason
@@ -75,17 +75,17 @@ func (t textWriter) waivers(findings []Finding) {
 		byWaiver[waiver] = append(byWaiver[waiver], f)
 	}
 	for _, waiver := range slices.Sorted(maps.Keys(byWaiver)) {
-		t.line("\n%s", t.paint(Printable(waiver), color.FgCyan))
+		t.line("\n%s", t.paint(printable.String(waiver), color.FgCyan))
 		t.trees(objectsOf(byWaiver[waiver]), listLimit(findings), color.FgCyan)
 	}
 }
 
 // warnings lists each rule's findings together, so that a noisy rule does not fold another away.
-func (t textWriter) warnings(findings []Finding) {
+func (t textWriter) warnings(findings []report.Finding) {
 	if len(findings) == 0 {
 		return
 	}
-	byRule := map[string][]Finding{}
+	byRule := map[string][]report.Finding{}
 	for _, f := range findings {
 		f.Cause = nil
 		byRule[f.Rule] = append(byRule[f.Rule], f)
@@ -118,7 +118,7 @@ func (t textWriter) trees(trees []*twig, limit int, tint color.Attribute) {
 		t.twig(root, shown, "  ", "  ", tint)
 	}
 	if limit < len(twigs) {
-		t.line("  %s", t.paint(Printable(tally(twigs[limit:])), color.Faint))
+		t.line("  %s", t.paint(printable.String(tally(twigs[limit:])), color.Faint))
 	}
 }
 
@@ -131,10 +131,10 @@ func (t textWriter) twig(node *twig, shown []*twig, first, rest string, tint col
 		}
 	}
 	if len(node.findings) == 0 {
-		t.line("%s%s %s", first, t.paint(Printable(node.heading[0]), color.Bold), Printable(node.heading[1]))
+		t.line("%s%s %s", first, t.paint(printable.String(node.heading[0]), color.Bold), printable.String(node.heading[1]))
 	} else {
 		subject, predicate, notes := node.text()
-		t.line("%s%s%s", first, t.paint(Printable(subject), tint, color.Bold), Printable(predicate))
+		t.line("%s%s%s", first, t.paint(printable.String(subject), tint, color.Bold), printable.String(predicate))
 		margin := rest + "  "
 		if len(children) > 0 {
 			margin = rest + "│ "
@@ -143,7 +143,7 @@ func (t textWriter) twig(node *twig, shown []*twig, first, rest string, tint col
 			if strings.HasPrefix(note, "because ") {
 				t.wrap(margin, margin, note)
 			} else {
-				t.line("%s%s", margin, Printable(note)) // a policy's own words stay whole, for a search of the log
+				t.line("%s%s", margin, printable.String(note)) // a policy's own words stay whole, for a search of the log
 			}
 		}
 	}
@@ -159,11 +159,11 @@ func (t textWriter) twig(node *twig, shown []*twig, first, rest string, tint col
 // text returns the line about an object, in two parts, and the notes under it.
 func (t *twig) text() (subject, predicate string, notes []string) {
 	// The guard's own findings, whose rules have no dot, go on from the address as a sentence.
-	own := slices.IndexFunc(t.findings, func(f Finding) bool { return !strings.Contains(f.Rule, ".") })
+	own := slices.IndexFunc(t.findings, func(f report.Finding) bool { return !strings.Contains(f.Rule, ".") })
 	lead := max(own, 0)
 	f := t.findings[lead]
 	switch {
-	case f.Rule == policy.RuleDestroy:
+	case f.Rule == report.RuleDestroy:
 		predicate = " " + f.Message
 	case f.Action == plan.Update && t.cause().Kind != "":
 		predicate, lead = " will be updated in place", -1
@@ -176,7 +176,7 @@ func (t *twig) text() (subject, predicate string, notes []string) {
 	case cause.Detail == "", t.brevity == causeFollows:
 	case t.brevity == causeOfAll:
 		notes = append(notes, "each because "+cause.Detail)
-	case cause.Kind == explain.Unknown:
+	case cause.Kind == report.CauseUnknown:
 		notes = append(notes, cause.Detail)
 	default:
 		notes = append(notes, "because "+cause.Detail)
@@ -203,7 +203,7 @@ func tally(twigs []*twig) string {
 		total++
 	}
 	blocks := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], policy.CompareAddresses(a, b))
+		return cmp.Or(counts[b]-counts[a], plan.CompareAddresses(a, b))
 	})
 	if len(blocks) == 1 {
 		return fmt.Sprintf("… and %d more of %s; --format json lists all", total, blocks[0])

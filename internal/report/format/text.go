@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"bufio"
@@ -10,8 +10,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 const (
@@ -26,7 +26,7 @@ type textWriter struct {
 	Options
 }
 
-func writeText(w io.Writer, options Options, reports []*Report) error {
+func writeText(w io.Writer, options Options, reports []*report.Report) error {
 	t := textWriter{bufio.NewWriter(w), options}
 	for i, r := range reports {
 		if i > 0 {
@@ -48,23 +48,23 @@ func (t textWriter) paint(text string, attributes ...color.Attribute) string {
 	return c.Sprint(text)
 }
 
-func (t textWriter) report(r *Report) {
+func (t textWriter) report(r *report.Report) {
 	t.headline(r)
 	t.refusals(r)
-	t.waivers(r.With(policy.ResultWaived))
-	t.warnings(r.With(policy.ResultWarned))
+	t.waivers(r.With(report.ResultWaived))
+	t.warnings(r.With(report.ResultWarned))
 	for _, note := range r.Notes {
-		t.line("\n%s", Printable(note))
+		t.line("\n%s", printable.String(note))
 	}
 	for _, hook := range r.Hooks {
-		t.line("  hook %s: %s", Printable(hook.Name), hook.Status)
+		t.line("  hook %s: %s", printable.String(hook.Name), hook.Status)
 	}
 	if r.Refused() {
 		t.nextStep(r)
 	}
 }
 
-func (t textWriter) headline(r *Report) {
+func (t textWriter) headline(r *report.Report) {
 	verdict := t.paint("Allowed", color.FgGreen, color.Bold)
 	switch {
 	case r.Refused():
@@ -76,7 +76,7 @@ func (t textWriter) headline(r *Report) {
 	}
 	subject := string(r.Operation)
 	if r.Source != "" {
-		subject = Printable(r.Source)
+		subject = printable.String(r.Source)
 	}
 	switch n := r.Summary.Delete + r.Summary.Replace; {
 	case n == 0 || !refusesDestruction(r):
@@ -86,11 +86,11 @@ func (t textWriter) headline(r *Report) {
 	default:
 		subject += " would destroy " + objects(n) + " in"
 	}
-	t.line("%s: %s cluster %s (%s)", verdict, subject, Printable(r.Cluster), r.Counts())
+	t.line("%s: %s cluster %s (%s)", verdict, subject, printable.String(r.Cluster), r.Counts())
 }
 
-func refusesDestruction(r *Report) bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Result == policy.ResultRefused && f.Action.Destroys() })
+func refusesDestruction(r *report.Report) bool {
+	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Result == report.ResultRefused && f.Action.Destroys() })
 }
 
 func objects(n int) string {
@@ -109,7 +109,7 @@ func (t textWriter) wrap(firstMargin, margin, text string) {
 	room := max(textWidth-utf8.RuneCountInString(margin), textWidth/2)
 	used := 0
 	fmt.Fprint(t, firstMargin)
-	for i, word := range splitOutsideCode(Printable(text)) {
+	for i, word := range splitOutsideCode(printable.String(text)) {
 		width := utf8.RuneCountInString(word)
 		if i > 0 && used+width > room {
 			fmt.Fprint(t, "\n", margin)
@@ -148,19 +148,19 @@ func splitOutsideCode(sentence string) []string {
 	return append(words, sentence[start:])
 }
 
-func (t textWriter) movedBlocks(fixes []explain.Fix) {
+func (t textWriter) movedBlocks(fixes []report.Fix) {
 	if len(fixes) > shownFixes {
 		return
 	}
 	for _, fix := range fixes {
-		t.line("\n      moved {\n        from = %s\n        to   = %s\n      }", Printable(fix.From), Printable(fix.To))
+		t.line("\n      moved {\n        from = %s\n        to   = %s\n      }", printable.String(fix.From), printable.String(fix.To))
 	}
 }
 
-func (t textWriter) nextStep(r *Report) {
+func (t textWriter) nextStep(r *report.Report) {
 	switch {
 	case r.FingerprintLifts():
-		t.line("\nNothing was changed. If exactly this is meant, run:\n\n  %s", t.paint(Printable(t.retry(r)), color.Bold))
+		t.line("\nNothing was changed. If exactly this is meant, run:\n\n  %s", t.paint(printable.String(t.retry(r)), color.Bold))
 	case r.Strict && r.Fingerprint != "" && t.NoTargets:
 		t.line("\nNothing was changed. In strict mode only `tfguard destroy` destroys, and it takes the whole cluster.")
 	case r.Strict && r.Fingerprint != "":

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"bufio"
@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // maxAnnotations is how many of each level GitHub shows for one step.
@@ -24,7 +25,7 @@ type GitHubStep struct {
 }
 
 // Write adds the reports to the step's annotations, summary and outputs.
-func (s GitHubStep) Write(options Options, reports ...*Report) error {
+func (s GitHubStep) Write(options Options, reports ...*report.Report) error {
 	return errors.Join(
 		writeAnnotations(s.Log, options, reports),
 		appendTo(s.SummaryFile, func(w io.Writer) error {
@@ -47,10 +48,10 @@ func appendTo(path string, write func(io.Writer) error) error {
 }
 
 // writeStepOutputs gives the worst verdict, and the fingerprint if there is just one.
-func writeStepOutputs(w io.Writer, options Options, reports []*Report) error {
-	verdict := policy.Allowed
-	if slices.ContainsFunc(reports, (*Report).Refused) {
-		verdict = policy.Refused
+func writeStepOutputs(w io.Writer, options Options, reports []*report.Report) error {
+	verdict := report.Allowed
+	if slices.ContainsFunc(reports, (*report.Report).Refused) {
+		verdict = report.Refused
 	} else if len(options.Unread) > 0 {
 		verdict = ""
 	}
@@ -63,18 +64,18 @@ func writeStepOutputs(w io.Writer, options Options, reports []*Report) error {
 			break
 		}
 	}
-	_, err := fmt.Fprintf(w, "verdict=%s\nfingerprint=%s\n", verdict, Printable(fingerprint))
+	_, err := fmt.Fprintf(w, "verdict=%s\nfingerprint=%s\n", verdict, printable.String(fingerprint))
 	return err
 }
 
-func writeAnnotations(w io.Writer, options Options, reports []*Report) error {
+func writeAnnotations(w io.Writer, options Options, reports []*report.Report) error {
 	// The runner undoes these, and no others.
 	message := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	levels := map[policy.Result]string{policy.ResultRefused: "error", policy.ResultWarned: "warning", policy.ResultWaived: "notice"}
+	levels := map[report.Result]string{report.ResultRefused: "error", report.ResultWarned: "warning", report.ResultWaived: "notice"}
 
 	out := bufio.NewWriter(w)
-	counts := map[policy.Result]int{}
+	counts := map[report.Result]int{}
 	for _, r := range reports {
 		lifts := r.FingerprintLifts()
 		for _, f := range r.Findings {
@@ -83,9 +84,9 @@ func writeAnnotations(w io.Writer, options Options, reports []*Report) error {
 			}
 			place := ""
 			if f.Place.Line > 0 {
-				place = fmt.Sprintf("file=%s,line=%d,", property.Replace(Printable(f.Place.File)), f.Place.Line)
+				place = fmt.Sprintf("file=%s,line=%d,", property.Replace(printable.String(f.Place.File)), f.Place.Line)
 			}
-			title := Printable(fmt.Sprintf("tfguard %s (%s)", f.Result, f.ruling()))
+			title := printable.String(fmt.Sprintf("tfguard %s (%s)", f.Result, ruling(f)))
 			lines := options.story(r, f, lifts)
 			if counts[f.Result] == maxAnnotations {
 				lines = append(lines, "GitHub shows no more annotations than this; the job summary has the full list.")
@@ -94,16 +95,4 @@ func writeAnnotations(w io.Writer, options Options, reports []*Report) error {
 		}
 	}
 	return out.Flush()
-}
-
-// withoutCommands respells a :: that starts a line, where the runner would take it for a command.
-func withoutCommands(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = strings.Replace(line, "::", `:\u003a`, 1)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
 }

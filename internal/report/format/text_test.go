@@ -1,4 +1,4 @@
-package report_test
+package format_test
 
 import (
 	"encoding/json"
@@ -13,7 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -28,7 +28,7 @@ func asText(t *testing.T, r *report.Report) string {
 	}
 	var texts [2]strings.Builder
 	for i, r := range []*report.Report{r, &stored} {
-		if err := report.Text.Write(&texts[i], report.Options{Retry: "tfguard apply --cluster prod"}, r); err != nil {
+		if err := format.Text.Write(&texts[i], format.Options{Retry: "tfguard apply --cluster prod"}, r); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,21 +55,22 @@ func TestTheManualShowsARealRefusal(t *testing.T) {
 	}
 }
 
-func textFinding(address, rule string, result policy.Result, cause *explain.Cause) report.Finding {
-	return report.Finding{Cause: cause, Finding: policy.Finding{
-		Address: address, Action: plan.Delete, Rule: rule, Result: result, Message: "will be destroyed", Waivable: rule == policy.RuleDestroy,
-	}}
+func textFinding(address, rule string, result report.Result, cause *report.Cause) report.Finding {
+	return report.Finding{
+		Address: address, Action: plan.Delete, Rule: rule, Result: result, Message: "will be destroyed",
+		Waivable: rule == report.RuleDestroy, Cause: cause,
+	}
 }
 
 func TestTextFoldsButKeepsProtectionsAndWaivers(t *testing.T) {
 	t.Parallel()
-	r := &report.Report{Verdict: policy.Refused}
+	r := &report.Report{Verdict: report.Refused}
 	for i := range 1000 {
-		cause := &explain.Cause{Kind: explain.Tainted, Advice: fmt.Sprint("Untaint ", i)}
-		r.Findings = append(r.Findings, textFinding(fmt.Sprintf("x.node[%d]", i), policy.RuleDestroy, policy.ResultRefused, cause))
+		cause := &report.Cause{Kind: report.CauseTainted, Advice: fmt.Sprint("Untaint ", i)}
+		r.Findings = append(r.Findings, textFinding(fmt.Sprintf("x.node[%d]", i), report.RuleDestroy, report.ResultRefused, cause))
 	}
-	protected := textFinding("x.vault", "protect.data", policy.ResultRefused, nil)
-	waived := textFinding("x.worker", policy.RuleDestroy, policy.ResultWaived, nil)
+	protected := textFinding("x.vault", "protect.data", report.ResultRefused, nil)
+	waived := textFinding("x.worker", report.RuleDestroy, report.ResultWaived, nil)
 	protected.Reason, waived.WaivedBy, waived.Reason = "Customer data.", "allow.workers", "Stateless."
 	r.Findings = append(r.Findings, protected, waived)
 
@@ -84,11 +85,11 @@ func TestTextFoldsButKeepsProtectionsAndWaivers(t *testing.T) {
 func TestTextCannotDriveATerminal(t *testing.T) {
 	t.Parallel()
 	const odd = "\x1b[2J\r\nAllowed\u202e"
-	cause := &explain.Cause{Kind: explain.Cascade, Root: odd, RootEvent: odd, Detail: odd, Advice: odd}
-	f := textFinding("x.a"+odd, "rule."+odd, policy.ResultRefused, cause)
+	cause := &report.Cause{Kind: report.CauseCascade, Root: odd, RootEvent: odd, Detail: odd, Advice: odd}
+	f := textFinding("x.a"+odd, "rule."+odd, report.ResultRefused, cause)
 	f.Message, f.Reason = odd, odd
-	r := &report.Report{Verdict: policy.Refused, Findings: []report.Finding{f, textFinding("x.b", policy.RuleDestroy, policy.ResultRefused, &explain.Cause{Kind: explain.Renamed})}}
-	r.Fixes = []explain.Fix{{From: odd, To: odd}}
+	r := &report.Report{Verdict: report.Refused, Findings: []report.Finding{f, textFinding("x.b", report.RuleDestroy, report.ResultRefused, &report.Cause{Kind: report.CauseRenamed})}}
+	r.Fixes = []report.Fix{{From: odd, To: odd}}
 	if text := asText(t, r); strings.ContainsAny(text, "\x1b\r\u202e") || strings.Contains(text, "\nAllowed") {
 		t.Errorf("control characters got through: %q", text)
 	}
@@ -96,10 +97,10 @@ func TestTextCannotDriveATerminal(t *testing.T) {
 
 func TestTextShowsObjectsThatCauseEachOther(t *testing.T) {
 	t.Parallel()
-	r := &report.Report{Verdict: policy.Refused}
+	r := &report.Report{Verdict: report.Refused}
 	for _, pair := range [][2]string{{"x.a", "x.b"}, {"x.b", "x.a"}} {
-		cause := &explain.Cause{Kind: explain.Cascade, Root: "x.root", Via: pair[1:]}
-		r.Findings = append(r.Findings, textFinding(pair[0], policy.RuleDestroy, policy.ResultRefused, cause))
+		cause := &report.Cause{Kind: report.CauseCascade, Root: "x.root", Via: pair[1:]}
+		r.Findings = append(r.Findings, textFinding(pair[0], report.RuleDestroy, report.ResultRefused, cause))
 	}
 	if text := asText(t, r); strings.Count(text, "will be destroyed") != 2 {
 		t.Errorf("want both objects once, got:\n%s", text)
@@ -108,15 +109,15 @@ func TestTextShowsObjectsThatCauseEachOther(t *testing.T) {
 
 func TestACandidateIsNotShownAsProven(t *testing.T) {
 	t.Parallel()
-	r := &report.Report{Verdict: policy.Refused, Findings: []report.Finding{
-		textFinding("x.a", policy.RuleDestroy, policy.ResultRefused, &explain.Cause{Kind: explain.Tainted}),
-		textFinding("x.b", policy.RuleDestroy, policy.ResultRefused, &explain.Cause{Kind: explain.Cascade, Candidates: []string{"x.a"}, Via: []string{"x.a"}}),
+	r := &report.Report{Verdict: report.Refused, Findings: []report.Finding{
+		textFinding("x.a", report.RuleDestroy, report.ResultRefused, &report.Cause{Kind: report.CauseTainted}),
+		textFinding("x.b", report.RuleDestroy, report.ResultRefused, &report.Cause{Kind: report.CauseCascade, Candidates: []string{"x.a"}, Via: []string{"x.a"}}),
 	}}
 	if text := asText(t, r); !strings.Contains(text, "but the plan does not prove it\n  └─ x.b") {
 		t.Errorf("want x.b under a heading that doubts x.a, got:\n%s", text)
 	}
 	var comment strings.Builder
-	if err := report.Markdown.Write(&comment, report.Options{}, r); err != nil || !strings.Contains(comment.String(), "It may start with `x.a`") {
+	if err := format.Markdown.Write(&comment, format.Options{}, r); err != nil || !strings.Contains(comment.String(), "It may start with `x.a`") {
 		t.Errorf("want a doubt about x.a, got (%v):\n%s", err, &comment)
 	}
 }

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"encoding/xml"
@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // JUnit's XML, as GitLab and Jenkins read it.
@@ -43,13 +44,13 @@ type (
 )
 
 // writeJUnit writes a suite for each report and a case for each finding. Only a refused one fails.
-func writeJUnit(w io.Writer, options Options, reports []*Report) error {
+func writeJUnit(w io.Writer, options Options, reports []*report.Report) error {
 	all := junitSuites{junitCounts: junitCounts{Name: "tfguard"}}
 	for _, r := range reports {
-		all.add(Printable(r.title()), junitCases(options, r))
+		all.add(printable.String(title(r)), junitCases(options, r))
 	}
 	for _, failure := range options.failures(reports) {
-		text := Printable(failure)
+		text := printable.String(failure)
 		all.add("errors", []junitCase{{Name: clip(text, maxLabel), Class: "tfguard", Error: &junitProblem{Message: text, Text: text}}})
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
@@ -59,18 +60,18 @@ func writeJUnit(w io.Writer, options Options, reports []*Report) error {
 	return err
 }
 
-func junitCases(options Options, r *Report) []junitCase {
-	class := Printable(r.title())
+func junitCases(options Options, r *report.Report) []junitCase {
+	class := printable.String(title(r))
 	if len(r.Findings) == 0 { // a report with no case looks like a job that did not run
 		return []junitCase{{Name: "the plan", Class: class, Output: r.Counts()}}
 	}
 	cases, lifts := make([]junitCase, len(r.Findings)), r.FingerprintLifts()
 	for i, f := range r.Findings {
 		// Viewers merge cases of one name, and an object can break several rules.
-		cases[i] = junitCase{Name: Printable(f.Subject() + " [" + f.ruling() + "]"), Class: class, File: Printable(f.Place.File), Line: f.Place.Line}
+		cases[i] = junitCase{Name: printable.String(f.Subject() + " [" + ruling(f) + "]"), Class: class, File: printable.String(f.Place.File), Line: f.Place.Line}
 		story := strings.Join(options.story(r, f, lifts), "\n")
-		if f.Result == policy.ResultRefused {
-			cases[i].Failure = &junitProblem{Printable(f.Message), Printable(f.Rule), story}
+		if f.Result == report.ResultRefused {
+			cases[i].Failure = &junitProblem{printable.String(f.Message), printable.String(f.Rule), story}
 		} else {
 			cases[i].Output = string(f.Result) + ": " + story
 		}

@@ -1,18 +1,19 @@
-package report
+package format
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // The formats for CI show each finding by itself, so these say all that there is to say of one.
 // They return users' text as it is, for each format to escape.
 
 // ruling names the rule, and what waived it.
-func (f Finding) ruling() string {
+func ruling(f report.Finding) string {
 	if f.WaivedBy != "" {
 		return f.Rule + ", waived by " + f.WaivedBy
 	}
@@ -20,7 +21,7 @@ func (f Finding) ruling() string {
 }
 
 // account says what happens to the object, and why.
-func (f Finding) account() string {
+func account(f report.Finding) string {
 	parts := []string{f.Message}
 	if c := f.Cause; c != nil {
 		why := cmp.Or(c.Detail, strings.ReplaceAll(string(c.Kind), "_", " "))
@@ -47,27 +48,27 @@ func (f Finding) account() string {
 }
 
 // wayOut returns the way out of a refused finding, if it has one.
-func (o Options) wayOut(f Finding) string {
-	if f.Cause == nil || f.Result != policy.ResultRefused {
+func (o Options) wayOut(f report.Finding) string {
+	if f.Cause == nil || f.Result != report.ResultRefused {
 		return ""
 	}
 	return o.withCommands(f.Cause.Advice)
 }
 
 // story returns the finding with its ways out, as printable lines.
-func (o Options) story(r *Report, f Finding, fingerprintLifts bool) []string {
-	lines := []string{f.Subject() + ": " + f.account(), o.wayOut(f)}
-	if fingerprintLifts && f.Result == policy.ResultRefused {
+func (o Options) story(r *report.Report, f report.Finding, fingerprintLifts bool) []string {
+	lines := []string{f.Subject() + ": " + account(f), o.wayOut(f)}
+	if fingerprintLifts && f.Result == report.ResultRefused {
 		lines = append(lines, "If all that this plan destroys is meant, run: "+o.retry(r))
 	}
 	for i, line := range lines {
-		lines[i] = Printable(line)
+		lines[i] = printable.String(line)
 	}
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // failures lists what kept the command from finishing.
-func (o Options) failures(reports []*Report) []string {
+func (o Options) failures(reports []*report.Report) []string {
 	failures := slices.Clone(o.Unread)
 	for _, r := range reports {
 		if r.Error != "" {
@@ -78,7 +79,7 @@ func (o Options) failures(reports []*Report) []string {
 }
 
 // title names the run, or the file that was checked.
-func (r *Report) title() string {
+func title(r *report.Report) string {
 	return cmp.Or(r.Source, string(r.Operation)) + " for cluster " + r.Cluster
 }
 

@@ -1,26 +1,25 @@
-// Package explain says why a plan destroys something, and how to avoid it.
-package explain
+package report
 
-// Kind is the sort of reason for a destruction.
-type Kind string
+// CauseKind is the sort of reason for a destruction.
+type CauseKind string
 
 // The kinds of cause.
 const (
-	Removed    Kind = "removed"
-	Renamed    Kind = "renamed"
-	ScaledDown Kind = "scaled_down"
-	Shifted    Kind = "shifted"
-	Attribute  Kind = "attribute"
-	Cascade    Kind = "cascade"
-	Tainted    Kind = "tainted"
-	Requested  Kind = "requested"
-	Deposed    Kind = "deposed"
-	Unknown    Kind = "unknown"
+	CauseRemoved    CauseKind = "removed"
+	CauseRenamed    CauseKind = "renamed"
+	CauseScaledDown CauseKind = "scaled_down"
+	CauseShifted    CauseKind = "shifted"
+	CauseAttribute  CauseKind = "attribute"
+	CauseCascade    CauseKind = "cascade"
+	CauseTainted    CauseKind = "tainted"
+	CauseRequested  CauseKind = "requested"
+	CauseDeposed    CauseKind = "deposed"
+	CauseUnknown    CauseKind = "unknown"
 )
 
 // Cause is why one object is destroyed.
 type Cause struct {
-	Kind Kind `json:"kind"`
+	Kind CauseKind `json:"kind"`
 	// Paths are the attributes that force a new object.
 	Paths []string `json:"paths,omitempty"`
 	// Root is the first change in a cascade's chain.

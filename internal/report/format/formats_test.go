@@ -1,4 +1,4 @@
-package report_test
+package format_test
 
 import (
 	"bytes"
@@ -16,10 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/report/explain"
-	"github.com/tfguard/tfguard/internal/tfconfig/locate"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // hostileKeys are instance keys that some format or log would act on.
@@ -33,17 +32,18 @@ const someFingerprint = "0123456789abcdef0123"
 
 // cascadeOf makes a refusal in which each object is replaced because of the one before it.
 func cascadeOf(keys ...string) *report.Report {
-	r := &report.Report{Operation: report.Plan, Cluster: "prod", Verdict: policy.Refused, Fingerprint: someFingerprint, Summary: plan.Summary{Replace: len(keys)}}
+	r := &report.Report{Operation: report.Plan, Cluster: "prod", Verdict: report.Refused, Fingerprint: someFingerprint, Summary: plan.Summary{Replace: len(keys)}}
 	via := "t.root"
 	for _, key := range keys {
 		address := `t.n["` + key + `"]`
 		r.Findings = append(r.Findings, report.Finding{
-			Finding: policy.Finding{Address: address, Action: plan.Replace, Rule: policy.RuleDestroy, Result: policy.ResultRefused, Message: "will be replaced", Waivable: true},
-			Cause: &explain.Cause{
-				Kind: explain.Cascade, Root: "t.root", RootEvent: "vanished", Via: []string{via}, Paths: []string{key},
+			Address: address, Action: plan.Replace, Rule: report.RuleDestroy, Result: report.ResultRefused,
+			Message: "will be replaced", Waivable: true,
+			Cause: &report.Cause{
+				Kind: report.CauseCascade, Root: "t.root", RootEvent: "vanished", Via: []string{via}, Paths: []string{key},
 				Detail: "it follows " + via, Advice: "Run `tfguard untaint " + address + "` for " + key,
 			},
-			Place: locate.Place{File: "my dir/a,b:c#.tf", Line: 7},
+			Place: report.Place{File: "my dir/a,b:c#.tf", Line: 7},
 		})
 		via = address
 	}
@@ -53,16 +53,16 @@ func cascadeOf(keys ...string) *report.Report {
 // mixedReport has a finding of each result.
 func mixedReport() *report.Report {
 	r := cascadeOf("a", "b", "c")
-	r.Findings[1].Result, r.Findings[1].WaivedBy = policy.ResultWaived, "allow.cattle"
-	r.Findings[2].Result, r.Findings[2].Rule, r.Findings[2].Place = policy.ResultWarned, "aws.shrink", locate.Place{}
+	r.Findings[1].Result, r.Findings[1].WaivedBy = report.ResultWaived, "allow.cattle"
+	r.Findings[2].Result, r.Findings[2].Rule, r.Findings[2].Place = report.ResultWarned, "aws.shrink", report.Place{}
 	return r
 }
 
-func written(t *testing.T, format report.Format, options report.Options, reports ...*report.Report) string {
+func written(t *testing.T, f format.Format, options format.Options, reports ...*report.Report) string {
 	t.Helper()
 	var out strings.Builder
 	options.Retry = "tfguard apply"
-	if err := format.Write(&out, options, reports...); err != nil {
+	if err := f.Write(&out, options, reports...); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -71,8 +71,8 @@ func written(t *testing.T, format report.Format, options report.Options, reports
 func TestNoFormatDrivesATerminalOrALog(t *testing.T) {
 	r := cascadeOf(hostileKeys...)
 	r.Findings[0].Address, r.Notes, r.Source = "::error::x", hostileKeys, hostileKeys[7]
-	for _, name := range report.Formats() {
-		for line := range strings.Lines(written(t, report.Format(name), report.Options{}, r)) {
+	for _, name := range format.Names() {
+		for line := range strings.Lines(written(t, format.Format(name), format.Options{}, r)) {
 			line = strings.TrimSuffix(line, "\n")
 			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
 				t.Errorf("%s: %q", name, line)
@@ -84,7 +84,7 @@ func TestNoFormatDrivesATerminalOrALog(t *testing.T) {
 func TestJSONKeepsEveryAddress(t *testing.T) {
 	want := cascadeOf(append(hostileKeys, "\U000e0001")...)
 	var got report.Report
-	if err := json.Unmarshal([]byte(written(t, report.JSON, report.Options{}, want)), &got); err != nil {
+	if err := json.Unmarshal([]byte(written(t, format.JSON, format.Options{}, want)), &got); err != nil {
 		t.Fatal(err)
 	}
 	for i, f := range want.Findings {
@@ -112,16 +112,16 @@ type sarifLog struct {
 	}
 }
 
-func sarifOf(t *testing.T, options report.Options, reports ...*report.Report) (log sarifLog) {
+func sarifOf(t *testing.T, options format.Options, reports ...*report.Report) (log sarifLog) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(written(t, report.SARIF, options, reports...)), &log); err != nil || log.Version != "2.1.0" || len(log.Runs) != 1 {
+	if err := json.Unmarshal([]byte(written(t, format.SARIF, options, reports...)), &log); err != nil || log.Version != "2.1.0" || len(log.Runs) != 1 {
 		t.Fatalf("%v: %+v", err, log)
 	}
 	return log
 }
 
 func TestSARIF(t *testing.T) {
-	run := sarifOf(t, report.Options{}, mixedReport()).Runs[0]
+	run := sarifOf(t, format.Options{}, mixedReport()).Runs[0]
 	var got []string
 	identities := map[string]bool{}
 	for _, r := range run.Results {
@@ -135,10 +135,10 @@ func TestSARIF(t *testing.T) {
 	}
 
 	// No results is an empty array: null would mean that the tool did not run.
-	if run := sarifOf(t, report.Options{Unread: []string{"b.json: cut off"}}, &report.Report{Verdict: policy.Allowed}).Runs[0]; run.Results == nil || run.Invocations[0].ExecutionSuccessful {
+	if run := sarifOf(t, format.Options{Unread: []string{"b.json: cut off"}}, &report.Report{Verdict: report.Allowed}).Runs[0]; run.Results == nil || run.Invocations[0].ExecutionSuccessful {
 		t.Errorf("got %+v", run)
 	}
-	for _, r := range sarifOf(t, report.Options{}, cascadeOf(hostileKeys...)).Runs[0].Results {
+	for _, r := range sarifOf(t, format.Options{}, cascadeOf(hostileKeys...)).Runs[0].Results {
 		if bare := strings.NewReplacer("{{", "", "}}", "").Replace(r.Message.Text); strings.ContainsAny(bare, "{}") || strings.Contains(bare, "](") {
 			t.Errorf("a placeholder or a link in %q", r.Message.Text)
 		}
@@ -156,22 +156,22 @@ func TestJUnit(t *testing.T) {
 		} `xml:"testsuite>testcase"`
 	}
 	hostile := cascadeOf(hostileKeys...)
-	text := written(t, report.JUnit, report.Options{Unread: []string{"b.json: cut off"}}, hostile, mixedReport(), &report.Report{Verdict: policy.Allowed})
+	text := written(t, format.JUnit, format.Options{Unread: []string{"b.json: cut off"}}, hostile, mixedReport(), &report.Report{Verdict: report.Allowed})
 	n := len(hostileKeys)
 	if err := xml.Unmarshal([]byte(text), &got); err != nil || got.Tests != n+5 || len(got.Cases) != n+5 || got.Failures != n+1 || got.Errors != 1 {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	for i, f := range hostile.Findings {
-		if c := got.Cases[i]; c.Name != report.Printable(f.Address)+" [destroy]" || !strings.HasSuffix(c.Failure, someFingerprint) {
+		if c := got.Cases[i]; c.Name != printable.String(f.Address)+" [destroy]" || !strings.HasSuffix(c.Failure, someFingerprint) {
 			t.Errorf("got %+v", c)
 		}
 	}
 }
 
-func githubStep(t *testing.T, options report.Options, reports ...*report.Report) (log []string, outputs string) {
+func githubStep(t *testing.T, options format.Options, reports ...*report.Report) (log []string, outputs string) {
 	t.Helper()
 	var out bytes.Buffer
-	step := report.GitHubStep{Log: &out, OutputFile: filepath.Join(t.TempDir(), "output")}
+	step := format.GitHubStep{Log: &out, OutputFile: filepath.Join(t.TempDir(), "output")}
 	options.Retry = "tfguard apply"
 	if err := step.Write(options, reports...); err != nil {
 		t.Fatal(err)
@@ -184,7 +184,7 @@ func githubStep(t *testing.T, options report.Options, reports ...*report.Report)
 }
 
 func TestAnnotations(t *testing.T) {
-	log, _ := githubStep(t, report.Options{}, mixedReport())
+	log, _ := githubStep(t, format.Options{}, mixedReport())
 	for i, want := range []string{
 		`::error file=my dir/a%2Cb%3Ac#.tf,line=7,title=tfguard refused (destroy)::t.n["a"]: will be replaced.`,
 		`::notice file=my dir/a%2Cb%3Ac#.tf,line=7,title=tfguard waived (destroy%2C waived by allow.cattle)::`,
@@ -196,19 +196,19 @@ func TestAnnotations(t *testing.T) {
 	}
 	for _, key := range hostileKeys {
 		r := cascadeOf(key)
-		log, _ := githubStep(t, report.Options{}, r)
+		log, _ := githubStep(t, format.Options{}, r)
 		message := regexp.MustCompile(`^::error [^:]*::`).ReplaceAllString(log[0], "")
-		if len(log) != 1 || !strings.HasPrefix(strings.NewReplacer("%0A", "\n", "%25", "%").Replace(message), report.Printable(r.Findings[0].Address)) {
+		if len(log) != 1 || !strings.HasPrefix(strings.NewReplacer("%0A", "\n", "%25", "%").Replace(message), printable.String(r.Findings[0].Address)) {
 			t.Errorf("got %q", log)
 		}
 	}
-	if log, _ := githubStep(t, report.Options{}, cascadeOf(hostileKeys...)); len(log) != 10 || !strings.Contains(log[9], "job summary") {
+	if log, _ := githubStep(t, format.Options{}, cascadeOf(hostileKeys...)); len(log) != 10 || !strings.Contains(log[9], "job summary") {
 		t.Errorf("got %q", log)
 	}
 }
 
 func TestStepOutputs(t *testing.T) {
-	allowed, other := &report.Report{Verdict: policy.Allowed}, cascadeOf("b")
+	allowed, other := &report.Report{Verdict: report.Allowed}, cascadeOf("b")
 	other.Fingerprint = "another"
 	for _, c := range []struct {
 		unread  []string
@@ -220,7 +220,7 @@ func TestStepOutputs(t *testing.T) {
 		{nil, []*report.Report{cascadeOf("a"), other, cascadeOf("a")}, "verdict=refused\nfingerprint=\n"},
 		{[]string{"cut off"}, []*report.Report{allowed}, "verdict=\nfingerprint=\n"},
 	} {
-		if _, got := githubStep(t, report.Options{Unread: c.unread}, c.reports...); got != c.want {
+		if _, got := githubStep(t, format.Options{Unread: c.unread}, c.reports...); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 
 // code returns text as inline code, the one place where a forge acts on no @mention, #reference or :emoji:.
 func code(text string) string {
-	text = clip(Printable(text), maxCode)
+	text = clip(printable.String(text), maxCode)
 	if text != "" && !strings.ContainsAny(text, "`<|") {
 		return "`" + text + "`"
 	}
@@ -40,7 +42,7 @@ var proseToken = sync.OnceValue(func() *regexp.Regexp {
 
 // prose returns a sentence in which all but plain words is code, since any part of it may be a user's.
 func prose(text string) string {
-	text = strings.TrimSpace(clip(Printable(text), maxProse))
+	text = strings.TrimSpace(clip(printable.String(text), maxProse))
 	return proseToken().ReplaceAllStringFunc(text, func(token string) string {
 		opened := strings.TrimLeft(token, "(")
 		word := strings.TrimRight(opened, ".,:;!?) ")

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -66,10 +66,10 @@ type (
 		Justification string `json:"justification"`
 	}
 	sarifProperties struct {
-		Cluster     string         `json:"cluster"`
-		Source      string         `json:"source,omitempty"`
-		Fingerprint string         `json:"fingerprint,omitempty"`
-		Cause       *explain.Cause `json:"cause,omitempty"`
+		Cluster     string        `json:"cluster"`
+		Source      string        `json:"source,omitempty"`
+		Fingerprint string        `json:"fingerprint,omitempty"`
+		Cause       *report.Cause `json:"cause,omitempty"`
 	}
 	sarifLocation struct {
 		Physical sarifPhysicalLocation  `json:"physicalLocation,omitzero"`
@@ -90,7 +90,7 @@ type (
 )
 
 // writeSARIF writes one run for all the reports: GitHub rejects several runs of one tool in a file.
-func writeSARIF(w io.Writer, options Options, reports []*Report) error {
+func writeSARIF(w io.Writer, options Options, reports []*report.Report) error {
 	driver := sarifDriver{Name: "tfguard", Version: options.Version, Rules: []sarifRule{}}
 	run := sarifRun{Results: []sarifResult{}}
 	for _, r := range reports {
@@ -108,13 +108,13 @@ func writeSARIF(w io.Writer, options Options, reports []*Report) error {
 	invocation := sarifInvocation{Successful: true}
 	for _, failure := range options.failures(reports) {
 		invocation.Successful = false
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(Printable(failure))})
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(printable.String(failure))})
 	}
 	run.Tool.Driver, run.Invocations = driver, []sarifInvocation{invocation}
 	return writeJSONLine(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
 
-func newSARIFResult(r *Report, f Finding) sarifResult {
+func newSARIFResult(r *report.Report, f report.Finding) sarifResult {
 	location := sarifLocation{Logical: []sarifLogicalLocation{{cmp.Or(f.Address, "plan"), "resource"}}}
 	location.Physical.Artifact.URI = (&url.URL{Path: f.Place.File}).String()
 	location.Physical.Region.StartLine = f.Place.Line
@@ -129,24 +129,24 @@ func newSARIFResult(r *Report, f Finding) sarifResult {
 		Properties:          sarifProperties{r.Cluster, r.Source, r.Fingerprint, f.Cause},
 	}
 	switch f.Result {
-	case policy.ResultWarned:
+	case report.ResultWarned:
 		result.Level = "warning"
-	case policy.ResultWaived:
+	case report.ResultWaived:
 		result.Level = "note"
-		result.Suppressions = []sarifSuppression{{"external", "waived by " + Printable(f.WaivedBy)}}
+		result.Suppressions = []sarifSuppression{{"external", "waived by " + printable.String(f.WaivedBy)}}
 	}
 	return result
 }
 
 func newSARIFRule(id string) sarifRule {
 	meaning := sarifText(cmp.Or(map[string]string{
-		policy.RuleDestroy:       "The plan deletes or replaces an object",
-		policy.RuleForget:        "The plan stops managing an object",
-		policy.RuleUnknownAction: "The plan has an action that tfguard does not know",
-		policy.RulePlanErrored:   "The engine did not finish the plan",
-		policy.RuleDeferred:      "A later plan will destroy an object",
-		policy.RuleAction:        "The plan runs an action whose effect it does not show",
-	}[id], "The plan matches the policy "+Printable(id)))
+		report.RuleDestroy:       "The plan deletes or replaces an object",
+		report.RuleForget:        "The plan stops managing an object",
+		report.RuleUnknownAction: "The plan has an action that tfguard does not know",
+		report.RulePlanErrored:   "The engine did not finish the plan",
+		report.RuleDeferred:      "A later plan will destroy an object",
+		report.RuleAction:        "The plan runs an action whose effect it does not show",
+	}[id], "The plan matches the policy "+printable.String(id)))
 	return sarifRule{id, meaning, meaning, sarifText("The result's message gives the cause and the way out.")}
 }
 

@@ -1,4 +1,4 @@
-package report
+package format
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	maxCommand  = 1000
 )
 
-func writeMarkdown(w io.Writer, options Options, reports []*Report) error {
+func writeMarkdown(w io.Writer, options Options, reports []*report.Report) error {
 	var text string
 	if len(reports) == 1 && len(options.Unread) == 0 {
 		text = markdownReport(options, reports[0], "##", markdownRoom)
@@ -31,9 +32,9 @@ func writeMarkdown(w io.Writer, options Options, reports []*Report) error {
 }
 
 // markdownFiles gives the worst verdict, a line for each file, and then those with findings in full.
-func markdownFiles(options Options, reports []*Report) string {
-	refused := slices.DeleteFunc(slices.Clone(reports), func(r *Report) bool { return !r.Refused() })
-	ordered := slices.Concat(refused, slices.DeleteFunc(slices.Clone(reports), (*Report).Refused))
+func markdownFiles(options Options, reports []*report.Report) string {
+	refused := slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool { return !r.Refused() })
+	ordered := slices.Concat(refused, slices.DeleteFunc(slices.Clone(reports), (*report.Report).Refused))
 	total := len(reports) + len(options.Unread)
 	text := fmt.Sprintf("## ✅ Allowed: all %d plans\n\n", total)
 	if len(refused) > 0 {
@@ -42,11 +43,11 @@ func markdownFiles(options Options, reports []*Report) string {
 		text = fmt.Sprintf("## ❌ Not completed: %d of %d plans could not be read\n\n", len(options.Unread), total)
 	}
 	text += markdownList("Unreadable", options.Unread, markdownRoom/16, func(problem string) string { return "Error: " + prose(problem) })
-	text += markdownList("Plans", ordered, markdownRoom/4, func(r *Report) string {
+	text += markdownList("Plans", ordered, markdownRoom/4, func(r *report.Report) string {
 		return fmt.Sprintf("%s: %s (%s)", markdownVerdict(r), code(r.Source), r.Counts())
 	})
 
-	detailed := slices.DeleteFunc(ordered, func(r *Report) bool { return len(r.Findings)+len(r.Notes) == 0 })
+	detailed := slices.DeleteFunc(ordered, func(r *report.Report) bool { return len(r.Findings)+len(r.Notes) == 0 })
 	detailed = detailed[:min(len(detailed), maxDetailed)]
 	for i, r := range detailed {
 		text += markdownReport(options, r, "###", (markdownRoom-len(text))/(len(detailed)-i))
@@ -54,7 +55,7 @@ func markdownFiles(options Options, reports []*Report) string {
 	return text
 }
 
-func markdownVerdict(r *Report) string {
+func markdownVerdict(r *report.Report) string {
 	switch {
 	case r.Refused():
 		return "⛔ Refused"
@@ -69,7 +70,7 @@ func markdownVerdict(r *Report) string {
 
 // markdownReport fits a report into room bytes. The verdict and the next step are always
 // whole; the parts beside the main list get a share each, and the main list gets the rest.
-func markdownReport(options Options, r *Report, heading string, room int) string {
+func markdownReport(options Options, r *report.Report, heading string, room int) string {
 	subject := string(r.Operation)
 	if r.Source != "" {
 		subject = code(r.Source)
@@ -80,9 +81,9 @@ func markdownReport(options Options, r *Report, heading string, room int) string
 	room -= len(head) + len(nextStep)
 	share := room / 8
 
-	var results []policy.Result
-	for _, result := range []policy.Result{policy.ResultRefused, policy.ResultWaived, policy.ResultWarned} {
-		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Result == result }) {
+	var results []report.Result
+	for _, result := range []report.Result{report.ResultRefused, report.ResultWaived, report.ResultWarned} {
+		if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Result == result }) {
 			results = append(results, result)
 		}
 	}
@@ -97,14 +98,14 @@ func markdownReport(options Options, r *Report, heading string, room int) string
 	return head + rest
 }
 
-func markdownFindings(r *Report, result policy.Result, room int) string {
-	title := map[policy.Result]string{policy.ResultRefused: "Refused", policy.ResultWaived: "Waived", policy.ResultWarned: "Warnings"}[result]
-	return markdownList(title, r.With(result), room, func(f Finding) string {
-		return fmt.Sprintf("%s: %s (rule %s)", code(f.Subject()), prose(f.account()), prose(f.ruling()))
+func markdownFindings(r *report.Report, result report.Result, room int) string {
+	title := map[report.Result]string{report.ResultRefused: "Refused", report.ResultWaived: "Waived", report.ResultWarned: "Warnings"}[result]
+	return markdownList(title, r.With(result), room, func(f report.Finding) string {
+		return fmt.Sprintf("%s: %s (rule %s)", code(f.Subject()), prose(account(f)), prose(ruling(f)))
 	})
 }
 
-func markdownAdvice(options Options, r *Report, room int) string {
+func markdownAdvice(options Options, r *report.Report, room int) string {
 	var advice []string
 	seen := map[string]bool{"": true}
 	for _, f := range r.Findings {
@@ -116,10 +117,10 @@ func markdownAdvice(options Options, r *Report, room int) string {
 }
 
 // markdownFixes gives the blocks only if all of them fit: half a set of moves is a trap.
-func markdownFixes(r *Report, room int) string {
+func markdownFixes(r *report.Report, room int) string {
 	var blocks strings.Builder
 	for _, fix := range r.Fixes {
-		fmt.Fprintf(&blocks, "%s {\n  from = %s\n  to   = %s\n}\n", Printable(fix.Kind), Printable(fix.From), Printable(fix.To))
+		fmt.Fprintf(&blocks, "%s {\n  from = %s\n  to   = %s\n}\n", printable.String(fix.Kind), printable.String(fix.From), printable.String(fix.To))
 	}
 	text := "```hcl\n" + blocks.String() + "```\n\n"
 	if len(r.Fixes) > openItems/2 {
@@ -135,15 +136,15 @@ func markdownFixes(r *Report, room int) string {
 	}
 }
 
-func markdownNextStep(options Options, r *Report) string {
+func markdownNextStep(options Options, r *report.Report) string {
 	switch {
 	case !r.Refused():
 		return ""
 	case r.FingerprintLifts():
-		if len(Printable(options.Retry)) > maxCommand || options.Retry == "" {
+		if len(printable.String(options.Retry)) > maxCommand || options.Retry == "" {
 			options.Retry = "tfguard apply …"
 		}
-		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + Printable(options.retry(r)) + "\n```\n\n"
+		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + printable.String(options.retry(r)) + "\n```\n\n"
 	case r.Strict && r.Fingerprint != "":
 		return "Nothing was changed. In strict mode only `tfguard destroy` destroys.\n\n"
 	default:
@@ -151,7 +152,7 @@ func markdownNextStep(options Options, r *Report) string {
 	}
 }
 
-func markdownNotes(r *Report, room int) string {
+func markdownNotes(r *report.Report, room int) string {
 	var notes []string
 	if r.Error != "" {
 		notes = append(notes, "Error: "+r.Error)

@@ -1,6 +1,6 @@
-package report
+package format
 
-import "github.com/tfguard/tfguard/internal/report/explain"
+import "github.com/tfguard/tfguard/internal/report"
 
 // A Group is the trees of findings that have the same way out, for a page to draw.
 type Group struct {
@@ -14,15 +14,15 @@ type Group struct {
 type Tree struct {
 	Subject, Predicate string
 	// Findings is empty for a root that is not itself among the findings.
-	Findings []Finding
-	Cause    *explain.Cause
+	Findings []report.Finding
+	Cause    *report.Cause
 	Notes    []string
 	Children []*Tree
 }
 
 // Outline arranges findings as the text report does: each cascade under its
 // root, and first what a fingerprint cannot lift.
-func Outline(findings []Finding, fixes []explain.Fix) []Group {
+func Outline(findings []report.Finding, fixes []report.Fix) []Group {
 	var groups []Group
 	for _, g := range groves(growTrees(findings, fixes)) {
 		groups = append(groups, Group{Trees: outline(g.trees), Advice: g.advice, Renames: g.renames})

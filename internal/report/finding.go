@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/tfguard/tfguard/internal/plan"
+)
+
+// Verdict is the outcome for a whole plan.
+type Verdict string
+
+// The verdicts.
+const (
+	Allowed Verdict = "allowed"
+	Refused Verdict = "refused"
+)
+
+// Result is the outcome for one finding.
+type Result string
+
+// The results.
+const (
+	ResultRefused Result = "refused"
+	ResultWaived  Result = "waived"
+	ResultWarned  Result = "warned"
+)
+
+// The guard's own rules.
+const (
+	RuleDestroy       = "destroy"
+	RuleForget        = "forget"
+	RuleUnknownAction = "unknown-action"
+	RulePlanErrored   = "plan-errored"
+	RuleDeferred      = "deferred"
+	RuleAction        = "action"
+	// RuleVanished is for a protected object that refresh did not find.
+	RuleVanished = "vanished"
+)
+
+// The waivers that do not come from an allow block.
+const (
+	WaivedByDestroy     = "destroy"
+	WaivedByFingerprint = "fingerprint"
+)
+
+// Finding is one thing in a plan that someone should know of.
+type Finding struct {
+	Address  string      `json:"address"`
+	Deposed  string      `json:"deposed,omitempty"`
+	Action   plan.Action `json:"action"`
+	Rule     string      `json:"rule"`
+	Result   Result      `json:"result"`
+	WaivedBy string      `json:"waived_by,omitempty"`
+	Message  string      `json:"message"`
+	// Reason is the policy author's, from the block that protects or allows.
+	Reason string `json:"reason,omitempty"`
+	// Waivable is set on destruction that the report's fingerprint stands for.
+	Waivable bool   `json:"waivable,omitempty"`
+	Cause    *Cause `json:"cause,omitempty"`
+
+	// Place is relative to the repository, with forward slashes. It belongs to one checkout, so it is not stored.
+	Place Place `json:"-"`
+	// Change is the plan's entry, or nil for a finding about the whole plan.
+	Change *plan.Change `json:"-"`
+}
+
+// Place is where something is declared. The zero Place is nowhere.
+type Place struct {
+	File string
+	// Line is 0 if only the file is known.
+	Line int
+}
+
+// Subject names what the finding is about.
+func (f Finding) Subject() string {
+	switch {
+	case f.Address == "":
+		return "the plan"
+	case f.Deposed != "":
+		return fmt.Sprintf("%s (deposed object %s)", f.Address, f.Deposed)
+	default:
+		return f.Address
+	}
+}
