@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 var (
@@ -159,7 +161,7 @@ func (d *document) appendChange(changes []*Change) []*Change {
 	if c.Address == "" {
 		c.Address = strings.Trim(c.Type+"."+resourceName, ".")
 	} else if c.Type == "" {
-		c.Type = TypeOf(c.Address)
+		c.Type = addr.Parse(c.Address).Type()
 	}
 	return append(changes, new(c))
 }

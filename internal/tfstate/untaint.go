@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // Untaint returns the state without the taint of the object at address, as the
@@ -48,20 +50,8 @@ func Untaint(data []byte, address string) ([]byte, error) {
 }
 
 func addressOf(resource, instance object) string {
-	address := resource.text("type") + "." + resource.text("name")
-	if module := resource.text("module"); module != "" {
-		address = module + "." + address
-	}
-	switch key := instance["index_key"]; {
-	case len(key) == 0:
-		return address
-	case key[0] == '"':
-		// As in HCL, where these would otherwise open a template.
-		escaped := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(instance.text("index_key"))
-		return fmt.Sprintf("%s[%q]", address, escaped)
-	default:
-		return fmt.Sprintf("%s[%s]", address, key)
-	}
+	module, resourceType, name := resource.text("module"), resource.text("type"), resource.text("name")
+	return addr.FromState(module, resourceType, name, []byte(instance["index_key"])).String()
 }
 
 func (o object) text(name string) string {
