@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/worker"
 )
@@ -169,7 +169,7 @@ func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) 
 	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
 		return nil, errors.New("it is a database with changes in its -wal file; `tfguard admin backup` makes a backup of it")
 	}
-	if err := copyFile(path, copyPath); err != nil {
+	if err := fileutil.Copy(path, copyPath); err != nil {
 		return nil, err
 	}
 	db, err := store.Open(ctx, copyPath)
@@ -183,20 +183,6 @@ func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) 
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
 }
 
 // lockOutServer takes the lock that a server has on its SQLite file. PostgreSQL has none.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -87,7 +88,7 @@ func (c *Cache) Get(ctx context.Context, digest string) (*Prepared, error) {
 		}
 		defer os.RemoveAll(staged)
 		if locks != "" {
-			if err := replaceFile(filepath.Join(staged, locksFile), locks); err != nil {
+			if err := fileutil.Replace(filepath.Join(staged, locksFile), []byte(locks), 0o600); err != nil {
 				return nil, err
 			}
 		}
@@ -184,9 +185,4 @@ func (c *Cache) install(ctx context.Context, staged, dir string, check bool) (*P
 	}
 	p.Dir = dir
 	return p, p.readConfig()
-}
-
-// replaceFile does not write through a link.
-func replaceFile(path, content string) error {
-	return errors.Join(os.RemoveAll(path), os.WriteFile(path, []byte(content), 0o600))
 }

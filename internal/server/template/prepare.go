@@ -17,6 +17,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
@@ -102,7 +103,7 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 			return &InvalidError{err}
 		}
 	}
-	if err := replaceFile(filepath.Join(p.Dir, overrideFile), override); err != nil {
+	if err := fileutil.Replace(filepath.Join(p.Dir, overrideFile), []byte(override), 0o600); err != nil {
 		return err
 	}
 	if m, _ := tfconfig.Load(p.Dir, p.Binary.Tofu); m.Backend != "http" {
@@ -138,7 +139,7 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 			return err
 		}
 	}
-	return replaceFile(filepath.Join(p.Dir, stampFile), p.stamp())
+	return fileutil.Replace(filepath.Join(p.Dir, stampFile), []byte(p.stamp()), 0o600)
 }
 
 func (p *Prepared) checkSettings() error {

@@ -1,0 +1,42 @@
+// Package fileutil has the two file operations that the standard library lacks.
+package fileutil
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Copy streams the file from into the file to. If that is new, only its owner can read it.
+func Copy(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+// Replace is an atomic os.WriteFile: a crash leaves the old content or the new.
+// It replaces a symbolic link instead of following it. One path takes one writer at a time.
+func Replace(path string, data []byte, perm fs.FileMode) error {
+	temporary := path + ".new"
+	if err := os.RemoveAll(temporary); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary, path)
+}
