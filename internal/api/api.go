@@ -11,20 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/server/auth"
 )
-
-// A List is one page of a longer list.
-type List[T any] struct {
-	Items []T    `json:"items"`
-	Next  string `json:"next" doc:"The cursor of the next page. Empty on the last."`
-}
-
-// A Page asks for part of a list.
-type Page struct {
-	Limit  int    `query:"limit" minimum:"1" doc:"How many items: 50 by default, and never more than 1000."`
-	Cursor string `query:"cursor" doc:"The next of the page before."`
-}
 
 // Variables are a template's inputs, by name.
 type Variables map[string]json.RawMessage
@@ -154,41 +141,3 @@ type Recovered struct {
 type Untaint struct {
 	Address string `json:"address" minLength:"1"`
 }
-
-// NewToken asks for a token.
-type NewToken struct {
-	User      string     `json:"user"`
-	Role      auth.Role  `json:"role" enum:"viewer,operator,destroyer,admin"`
-	Clusters  []string   `json:"clusters,omitempty" maxItems:"200" doc:"Patterns in which * stands for any run of characters. Every cluster by default."`
-	ExpiresAt *time.Time `json:"expires_at,omitempty"`
-}
-
-// A Token describes a credential.
-type Token struct {
-	ID string `json:"id"`
-	auth.Principal
-	Token     string     `json:"token,omitempty" doc:"The credential. It is shown once, when it is made."`
-	ExpiresAt *time.Time `json:"expires_at"`
-	CreatedBy string     `json:"created_by"`
-	CreatedAt time.Time  `json:"created_at"`
-}
-
-// An AuditEntry records who asked for what, and how it ended.
-type AuditEntry struct {
-	ID      int64     `json:"id"`
-	Time    time.Time `json:"time"`
-	User    string    `json:"user"`
-	Action  string    `json:"action"`
-	Cluster string    `json:"cluster,omitempty"`
-	Run     string    `json:"run,omitempty"`
-	Outcome string    `json:"outcome" doc:"ok, accepted, denied, rejected, or the status in which a run ended."`
-	Detail  string    `json:"detail,omitempty"`
-}
-
-// The outcomes of an AuditEntry, beside the statuses in which a run ends.
-const (
-	OutcomeOK       = "ok"
-	OutcomeAccepted = "accepted" // a run was queued
-	OutcomeDenied   = "denied"   // the caller may not
-	OutcomeRejected = "rejected" // the caller may, but the request was wrong
-)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -53,8 +52,8 @@ func (a *app) adminToken(ctx context.Context, storage server.Storage, user strin
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	local := auth.Principal{User: server.LocalAdmin, Role: auth.Admin}
-	token, err := (&service.Service{Store: db}).CreateToken(ctx, local, api.NewToken{User: user, Role: auth.Admin})
+	local := api.Principal{User: server.LocalAdmin, Role: api.Admin}
+	token, err := (&service.Service{Store: db}).CreateToken(ctx, local, api.NewToken{User: user, Role: api.Admin})
 	if err != nil {
 		return err
 	}

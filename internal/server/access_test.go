@@ -11,7 +11,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -20,7 +19,7 @@ func noWorkers(c *server.Config) { c.Workers = 0 }
 
 // A rule says who may use a route.
 type rule struct {
-	role       auth.Role // the weakest that may; empty if no token is needed
+	role       api.Role // the weakest that may; empty if no token is needed
 	body       string
 	status     int  // for a caller who may
 	otherTeams bool // whether a token for other clusters may too
@@ -33,38 +32,38 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 		"GET /healthz":                           {"", "", 200, true},
 		"GET /readyz":                            {"", "", 200, true},
 		"GET /openapi.json":                      {"", "", 200, true},
-		"GET /metrics":                           {auth.Viewer, "", 200, false},
-		"GET /v1/whoami":                         {auth.Viewer, "", 200, true},
-		"PUT /v1/templates/{name}":               {auth.Admin, "no archive", 422, false},
-		"GET /v1/templates":                      {auth.Viewer, "", 200, true},
-		"GET /v1/templates/{name}":               {auth.Viewer, "", 200, true},
-		"POST /v1/check":                         {auth.Viewer, `{"format_version": "1.2", "resource_changes": []}`, 200, true},
-		"POST /v1/clusters":                      {auth.Operator, `{"name": "prod", "template": "prod"}`, 409, false},
-		"GET /v1/clusters":                       {auth.Viewer, "", 200, true},
-		"GET /v1/clusters/{name}":                {auth.Viewer, "", 200, false},
-		"PATCH /v1/clusters/{name}":              {auth.Admin, `{"drift_interval": "0"}`, 200, false},
-		"DELETE /v1/clusters/{name}":             {auth.Destroyer, "", 409, false},
-		"POST /v1/clusters/{name}/plan":          {auth.Operator, "", 202, false},
-		"POST /v1/clusters/{name}/preview":       {auth.Operator, "", 202, false},
-		"POST /v1/clusters/{name}/apply":         {auth.Operator, "", 202, false},
-		"POST /v1/clusters/{name}/destroy":       {auth.Destroyer, `{"confirm": "prod"}`, 202, false},
-		"POST /v1/clusters/{name}/recover":       {auth.Admin, "", 200, false},
-		"POST /v1/clusters/{name}/untaint":       {auth.Admin, `{"address": "a.b"}`, 409, false},
-		"GET /v1/clusters/{name}/runs":           {auth.Viewer, "", 200, false},
-		"GET /v1/clusters/{name}/outputs":        {auth.Viewer, "", 200, false},
-		"GET /v1/clusters/{name}/output-details": {auth.Viewer, "", 200, false},
-		"GET /v1/clusters/{name}/state":          {auth.Admin, "", 404, false},
-		"PUT /v1/clusters/{name}/state":          {auth.Admin, "{}", 409, false},
-		"GET /v1/clusters/{name}/state-versions": {auth.Admin, "", 200, false},
-		"GET /v1/runs":                           {auth.Viewer, "", 200, true},
-		"GET /v1/runs/{id}":                      {auth.Viewer, "", 200, false},
-		"GET /v1/runs/{id}/logs":                 {auth.Viewer, "", 200, false},
-		"POST /v1/runs/{id}/approve":             {auth.Destroyer, `{"fingerprint": "0"}`, 409, false},
-		"POST /v1/runs/{id}/cancel":              {auth.Operator, "", 409, false},
-		"POST /v1/tokens":                        {auth.Admin, `{"user": "ci", "role": "viewer"}`, 201, false},
-		"GET /v1/tokens":                         {auth.Admin, "", 200, false},
-		"DELETE /v1/tokens/{id}":                 {auth.Admin, "", 404, false},
-		"GET /v1/audit":                          {auth.Admin, "", 200, true},
+		"GET /metrics":                           {api.Viewer, "", 200, false},
+		"GET /v1/whoami":                         {api.Viewer, "", 200, true},
+		"PUT /v1/templates/{name}":               {api.Admin, "no archive", 422, false},
+		"GET /v1/templates":                      {api.Viewer, "", 200, true},
+		"GET /v1/templates/{name}":               {api.Viewer, "", 200, true},
+		"POST /v1/check":                         {api.Viewer, `{"format_version": "1.2", "resource_changes": []}`, 200, true},
+		"POST /v1/clusters":                      {api.Operator, `{"name": "prod", "template": "prod"}`, 409, false},
+		"GET /v1/clusters":                       {api.Viewer, "", 200, true},
+		"GET /v1/clusters/{name}":                {api.Viewer, "", 200, false},
+		"PATCH /v1/clusters/{name}":              {api.Admin, `{"drift_interval": "0"}`, 200, false},
+		"DELETE /v1/clusters/{name}":             {api.Destroyer, "", 409, false},
+		"POST /v1/clusters/{name}/plan":          {api.Operator, "", 202, false},
+		"POST /v1/clusters/{name}/preview":       {api.Operator, "", 202, false},
+		"POST /v1/clusters/{name}/apply":         {api.Operator, "", 202, false},
+		"POST /v1/clusters/{name}/destroy":       {api.Destroyer, `{"confirm": "prod"}`, 202, false},
+		"POST /v1/clusters/{name}/recover":       {api.Admin, "", 200, false},
+		"POST /v1/clusters/{name}/untaint":       {api.Admin, `{"address": "a.b"}`, 409, false},
+		"GET /v1/clusters/{name}/runs":           {api.Viewer, "", 200, false},
+		"GET /v1/clusters/{name}/outputs":        {api.Viewer, "", 200, false},
+		"GET /v1/clusters/{name}/output-details": {api.Viewer, "", 200, false},
+		"GET /v1/clusters/{name}/state":          {api.Admin, "", 404, false},
+		"PUT /v1/clusters/{name}/state":          {api.Admin, "{}", 409, false},
+		"GET /v1/clusters/{name}/state-versions": {api.Admin, "", 200, false},
+		"GET /v1/runs":                           {api.Viewer, "", 200, true},
+		"GET /v1/runs/{id}":                      {api.Viewer, "", 200, false},
+		"GET /v1/runs/{id}/logs":                 {api.Viewer, "", 200, false},
+		"POST /v1/runs/{id}/approve":             {api.Destroyer, `{"fingerprint": "0"}`, 409, false},
+		"POST /v1/runs/{id}/cancel":              {api.Operator, "", 409, false},
+		"POST /v1/tokens":                        {api.Admin, `{"user": "ci", "role": "viewer"}`, 201, false},
+		"GET /v1/tokens":                         {api.Admin, "", 200, false},
+		"DELETE /v1/tokens/{id}":                 {api.Admin, "", 404, false},
+		"GET /v1/audit":                          {api.Admin, "", 200, true},
 	}
 	testenv.EachDatabase(t, func(t *testing.T, database string) {
 		admin := st.Start(t, database, noWorkers)
@@ -75,8 +74,8 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 		ended := admin.Submit("prod", report.Plan, nil)
 		admin.Post("/v1/runs/"+ended.ID+"/cancel", nil).Want(http.StatusOK)
 
-		roles := []auth.Role{auth.Viewer, auth.Operator, auth.Destroyer, auth.Admin}
-		own, other := map[auth.Role]*st.Client{}, map[auth.Role]*st.Client{}
+		roles := []api.Role{api.Viewer, api.Operator, api.Destroyer, api.Admin}
+		own, other := map[api.Role]*st.Client{}, map[api.Role]*st.Client{}
 		for _, role := range roles {
 			own[role], other[role] = admin.As("own-"+string(role), role), admin.As("other-"+string(role), role, "pro", "pr_d", "prod-*")
 		}
@@ -104,7 +103,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 			}
 		}
 		admin.Get("/v1/audit?user=other-destroyer").Want(http.StatusOK, `"action":"run.destroy","cluster":"prod","outcome":"denied"`)
-		admin.As("team", auth.Operator, "staging", "p*d").Submit("prod", report.Plan, nil)
+		admin.As("team", api.Operator, "staging", "p*d").Submit("prod", report.Plan, nil)
 	})
 }
 
@@ -127,7 +126,7 @@ func TestTokensEnd(t *testing.T) {
 		admin.Do(http.MethodDelete, "/v1/tokens/"+token.ID, nil).Want(http.StatusNoContent)
 		ci.Get("/v1/whoami").Want(http.StatusUnauthorized)
 
-		ci.Token = st.Decode[api.Token](admin.Post("/v1/tokens", api.NewToken{User: "ci", Role: auth.Viewer, ExpiresAt: new(time.Now().Add(3 * time.Second))}), http.StatusCreated).Token
+		ci.Token = st.Decode[api.Token](admin.Post("/v1/tokens", api.NewToken{User: "ci", Role: api.Viewer, ExpiresAt: new(time.Now().Add(3 * time.Second))}), http.StatusCreated).Token
 		st.Eventually(t, "the token has expired", func() bool { return ci.Get("/v1/whoami").Status == http.StatusUnauthorized })
 
 		admin.Stop()

@@ -14,7 +14,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -43,7 +42,7 @@ func TestAClustersWholeLife(t *testing.T) {
 	t.Parallel()
 	testenv.EachDatabase(t, func(t *testing.T, database string) {
 		admin := st.Start(t, database)
-		operator, destroyer := admin.As("ci", auth.Operator), admin.As("owner", auth.Destroyer)
+		operator, destroyer := admin.As("ci", api.Operator), admin.As("owner", api.Destroyer)
 		published := admin.Publish("nodes", st.Nodes())
 		again := st.Decode[api.Template](admin.Do(http.MethodPut, "/v1/templates/nodes", st.Nodes().Pack(t)), http.StatusOK)
 		equal(t, "the same template again", again, published)
@@ -106,14 +105,14 @@ func TestAScaleDownWaitsForASecondPerson(t *testing.T) {
 		first := st.Start(t, database, withEngine(t, engine))
 		first.Publish("nodes", st.Nodes())
 		first.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true}`).Want(http.StatusCreated)
-		owner, reviewer := first.As("owner", auth.Destroyer), first.As("reviewer", auth.Destroyer)
+		owner, reviewer := first.As("owner", api.Destroyer), first.As("reviewer", api.Destroyer)
 		owner.Run("prod", report.Apply, nil, api.Succeeded)
 		approval := api.Approval{Fingerprint: owner.Run("prod", report.Apply, `{"variables": {"size": 1}}`, api.Refused).Report.Fingerprint}
 		waiting := owner.Run("prod", report.Apply, `{"variables": {"size": 1}, "allow_destroy": "`+approval.Fingerprint+`"}`, api.AwaitingApproval)
 		behind := owner.Submit("prod", report.Plan, nil)
 		approve := "/v1/runs/" + waiting.ID + "/approve"
 		owner.Post(approve, approval).Want(http.StatusForbidden, "someone else")
-		first.As("Owner", auth.Admin).Post(approve, approval).Want(http.StatusForbidden)
+		first.As("Owner", api.Admin).Post(approve, approval).Want(http.StatusForbidden)
 		reviewer.Post(approve, `{"fingerprint": "0123456789abcdef0123"}`).Want(http.StatusConflict)
 		equal(t, "objects while it waits", first.Cluster("prod").Objects, 2)
 

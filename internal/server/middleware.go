@@ -122,7 +122,7 @@ func (s *Server) guard(route route) func(huma.Context, func(huma.Context)) {
 }
 
 // auditMalformed records a write that was turned away before the service saw it, such as a destroy with no confirm.
-func (s *Server) auditMalformed(r *http.Request, p auth.Principal, action auth.Action) {
+func (s *Server) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
 	rec := recordOf(r.Context())
 	if rec.handled || r.Method == http.MethodGet {
 		return
@@ -134,9 +134,9 @@ func (s *Server) auditMalformed(r *http.Request, p auth.Principal, action auth.A
 	rec.failure = s.Service.AuditMalformed(r.Context(), p, action, clusterOf(r), run)
 }
 
-func (s *Server) admit(r *http.Request, action auth.Action) (auth.Principal, error) {
+func (s *Server) admit(r *http.Request, action auth.Action) (api.Principal, error) {
 	if action == (auth.Action{}) {
-		return auth.Principal{}, nil
+		return api.Principal{}, nil
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), databasePatience)
 	defer cancel()

@@ -13,7 +13,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -152,7 +151,7 @@ func TestARepeatedKeyGivesTheFirstRunBack(t *testing.T) {
 		}
 		admin.Post(apply, `{"variables": {"size": 5}}`, key, "k").Want(http.StatusUnprocessableEntity, "different request")
 		admin.Post("/v1/clusters/prod/destroy", `{"confirm": "prod"}`, key, "k").Want(http.StatusUnprocessableEntity)
-		admin.As("ci", auth.Operator).Post(apply, nil, key, "k").Want(http.StatusAccepted)
+		admin.As("ci", api.Operator).Post(apply, nil, key, "k").Want(http.StatusAccepted)
 		equal(t, "runs", len(st.Decode[api.List[api.Run]](admin.Get("/v1/clusters/prod/runs"), http.StatusOK).Items), 2)
 	})
 }
@@ -181,7 +180,7 @@ func TestListsComeInPages(t *testing.T) {
 		equal(t, "clusters", walk(admin.Client, "/v1/clusters?", "name"), []string{"a-2", "a1", "a_1", "ab", "b", "c"})
 		equal(t, "a search", walk(admin.Client, "/v1/clusters?search=_&", "name"), []string{"a_1"})
 		equal(t, "runs", walk(admin.Client, "/v1/runs?status=queued&", "id"), runs)
-		team := admin.As("team", auth.Viewer, "a_*", "*b", "c")
+		team := admin.As("team", api.Viewer, "a_*", "*b", "c")
 		equal(t, "a team's clusters", walk(team, "/v1/clusters?", "name"), []string{"a_1", "ab", "b", "c"})
 		equal(t, "a team's queued runs", walk(team, "/v1/runs?status=queued&", "cluster"), []string{"c", "ab", "a_1", "b"})
 		equal(t, "a team's runs", walk(team, "/v1/runs?", "cluster"), []string{"c", "ab", "a_1", "b"})

@@ -39,7 +39,7 @@ func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body
 
 // A caller is an authenticated request.
 type caller struct {
-	auth.Principal
+	api.Principal
 	request *http.Request
 	writer  http.ResponseWriter
 }

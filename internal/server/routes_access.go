@@ -6,12 +6,11 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 func (s *Server) addAccessRoutes() {
 	handle(s, route{id: "whoami", method: http.MethodGet, path: "/v1/whoami", action: auth.ReadSelf, summary: "Say whom the token stands for"},
-		func(_ context.Context, c caller, _ *struct{}) (*reply[auth.Principal], error) {
+		func(_ context.Context, c caller, _ *struct{}) (*reply[api.Principal], error) {
 			return answer(c.Principal, nil)
 		})
 
@@ -31,7 +30,7 @@ func (s *Server) addAccessRoutes() {
 		})
 
 	handle(s, route{id: "list-audit", method: http.MethodGet, path: "/v1/audit", action: auth.ReadAudit, summary: "List who asked for what and how it ended, newest first"},
-		func(ctx context.Context, c caller, filter *service.AuditFilter) (*reply[api.List[api.AuditEntry]], error) {
+		func(ctx context.Context, c caller, filter *api.AuditFilter) (*reply[api.List[api.AuditEntry]], error) {
 			return answer(s.Service.Audit(ctx, c.Principal, *filter))
 		})
 }

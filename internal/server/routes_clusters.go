@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // located is an answer that says where the new thing is.
@@ -36,7 +35,7 @@ func (s *Server) addClusterRoutes() {
 		})
 
 	handle(s, route{id: "list-clusters", method: http.MethodGet, path: "/v1/clusters", action: auth.ReadCluster, summary: "List clusters by name"},
-		func(ctx context.Context, c caller, filter *service.ClusterFilter) (*reply[api.List[api.Cluster]], error) {
+		func(ctx context.Context, c caller, filter *api.ClusterFilter) (*reply[api.List[api.Cluster]], error) {
 			return answer(s.Service.ListClusters(ctx, c.Principal, *filter))
 		})
 

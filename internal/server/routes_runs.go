@@ -8,7 +8,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // Identified is the {id} of a path. It is exported for huma, which skips other embedded structs.
@@ -49,14 +48,14 @@ func (s *Server) addRunRoutes() {
 
 	type clusterRuns struct {
 		Named
-		service.RunFilter
+		api.RunFilter
 	}
 	handle(s, route{id: "list-cluster-runs", method: http.MethodGet, path: "/v1/clusters/{name}/runs", action: auth.ReadRun, summary: "List a cluster's runs, newest first"},
 		func(ctx context.Context, c caller, in *clusterRuns) (*reply[api.List[api.Run]], error) {
 			return answer(s.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
 		})
 	handle(s, route{id: "list-runs", method: http.MethodGet, path: "/v1/runs", action: auth.ReadRun, summary: "List the runs of every cluster, newest first"},
-		func(ctx context.Context, c caller, filter *service.RunFilter) (*reply[api.List[api.Run]], error) {
+		func(ctx context.Context, c caller, filter *api.RunFilter) (*reply[api.List[api.Run]], error) {
 			return answer(s.Service.ListRuns(ctx, c.Principal, *filter))
 		})
 

@@ -7,7 +7,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // Named is the {name} of a path. It is exported for huma, which skips other embedded structs.
@@ -48,7 +47,7 @@ func (s *Server) addTemplateRoutes() {
 	handle(s, route{
 		id: "check-plan", method: http.MethodPost, path: "/v1/check", action: auth.CheckPlan,
 		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: s.config.Limits.PlanOrState,
-	}, func(ctx context.Context, c caller, in *service.CheckOptions) (*reply[*report.Report], error) {
+	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*reply[*report.Report], error) {
 		return answer(s.Service.Check(ctx, c.Principal, *in, c.request.Body))
 	})
 }

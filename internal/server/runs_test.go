@@ -11,7 +11,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -51,7 +50,7 @@ func TestTwentyUsersOnTenClusters(t *testing.T) {
 			all    sync.WaitGroup
 		)
 		for i := range users {
-			user := []*st.Server{admin, other}[i/clusters].As(fmt.Sprint("user", i), auth.Operator)
+			user := []*st.Server{admin, other}[i/clusters].As(fmt.Sprint("user", i), api.Operator)
 			all.Go(func() {
 				for round := range rounds {
 					mark := fmt.Sprint("u", i, "r", round)

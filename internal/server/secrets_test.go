@@ -11,7 +11,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -54,7 +53,7 @@ func TestACanaryAppearsNowhere(t *testing.T) {
 			database = postgres.URL()
 		}
 		admin := st.Start(t, database)
-		viewer, reviewer := admin.As("viewer", auth.Viewer), admin.As("reviewer", auth.Destroyer)
+		viewer, reviewer := admin.As("viewer", api.Viewer), admin.As("reviewer", api.Destroyer)
 		clean := func(where, text string) {
 			t.Helper()
 			for _, secret := range []string{"CANARY", viewer.Token, st.AdminToken, st.EncryptionKey} {
@@ -172,7 +171,7 @@ func TestAnotherRunsSecretCannotBeTakenToAVersionThatShowsIt(t *testing.T) {
 	admin.CreateCluster("prod", "db", "")
 	admin.Publish("db", st.Files{"main.tf": `variable "password" { sensitive = true }`})
 	source := admin.Submit("prod", report.Plan, `{"template_version": 2, "variables": {"password": "CANARY"}}`)
-	operator := admin.As("ci", auth.Operator)
+	operator := admin.As("ci", api.Operator)
 	operator.Post("/v1/clusters/prod/plan", api.PlanRequest{VariablesFrom: source.ID}).Want(http.StatusUnprocessableEntity, "was sensitive")
 	operator.Submit("prod", report.Plan, api.PlanRequest{VariablesFrom: source.ID, TemplateVersion: 2})
 }

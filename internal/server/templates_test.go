@@ -16,7 +16,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -123,7 +122,7 @@ const protectNodes = `protect "nodes" {
 func TestANewVersionCannotDropProtectionAndWhatItProtects(t *testing.T) {
 	t.Parallel()
 	admin := st.Start(t, "")
-	owner := admin.As("owner", auth.Destroyer)
+	owner := admin.As("owner", api.Destroyer)
 	admin.Publish("nodes", nodesWith("tfguard.hcl", protectNodes))
 	owner.CreateCluster("prod", "nodes", `{"size": 2}`)
 	owner.Run("prod", report.Apply, nil, api.Succeeded)
@@ -161,7 +160,7 @@ func TestAnApprovedPlanIsJudgedUnderTodaysPolicy(t *testing.T) {
 	admin.Run("prod", report.Apply, nil, api.Succeeded)
 	waiting := admin.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
 	testenv.WriteFile(t, filepath.Join(policies, "server.hcl"), protectNodes)
-	admin.As("reviewer", auth.Destroyer).Post("/v1/runs/"+waiting.ID+"/approve", api.Approval{Fingerprint: waiting.Report.Fingerprint}).Want(http.StatusOK)
+	admin.As("reviewer", api.Destroyer).Post("/v1/runs/"+waiting.ID+"/approve", api.Approval{Fingerprint: waiting.Report.Fingerprint}).Want(http.StatusOK)
 	admin.Await(waiting.ID, api.Refused)
 	equal(t, "objects", admin.Cluster("prod").Objects, 2)
 }

@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -105,7 +104,7 @@ func newWorld(ctx context.Context, t *testing.T) *world {
 	}
 	admin := w.replicas[0]
 	admin.Publish("nodes", st.Files{"main.tf": string(source)})
-	w.reviewer = admin.As("reviewer", auth.Destroyer).Token
+	w.reviewer = admin.As("reviewer", api.Destroyer).Token
 	for i := range *clusters {
 		admin.Post("/v1/clusters", api.NewCluster{Name: clusterName(i), Template: "nodes", RequireApproval: i%2 == 1}).Want(http.StatusCreated)
 	}

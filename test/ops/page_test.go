@@ -17,7 +17,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -121,7 +120,7 @@ func newEstate(t *testing.T, database string, options ...func(*server.Config)) *
 	first.Publish("nodes", st.Nodes())
 	first.Post("/v1/clusters", `{"name": "prod", "template": "nodes", "require_approval": true, "variables": {"password": "hunter2-é"}}`).Want(http.StatusCreated)
 	first.CreateCluster("lab", "nodes", `{"size": 1}`)
-	e := &estate{reviewerToken: first.As("reviewer", auth.Destroyer).Token}
+	e := &estate{reviewerToken: first.As("reviewer", api.Destroyer).Token}
 	e.built = first.Run("prod", report.Apply, nil, api.Succeeded)
 	e.waiting = first.Run("prod", report.Destroy, `{"confirm": "prod"}`, api.AwaitingApproval)
 	e.behind = first.Submit("prod", report.Plan, nil)

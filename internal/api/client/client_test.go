@@ -15,7 +15,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -68,7 +67,7 @@ func TestWhatCannotBeRepeatedIsSentOnce(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, "")
 	c := connect(t, s.Proxy(t, func(_ http.ResponseWriter, r *http.Request, forward http.Handler) { servertest.LoseAnswer(r, forward) }))
-	if _, err := c.CreateToken(t.Context(), api.NewToken{User: "ci", Role: auth.Viewer}); !errors.Is(err, client.ErrUnsure) {
+	if _, err := c.CreateToken(t.Context(), api.NewToken{User: "ci", Role: api.Viewer}); !errors.Is(err, client.ErrUnsure) {
 		t.Errorf("got %v, want ErrUnsure", err)
 	}
 	if made := strings.Count(s.Get("/v1/tokens").Body, `"ci"`); made != 1 {

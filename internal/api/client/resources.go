@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/run/outputs"
-	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 const (
@@ -126,8 +125,8 @@ func (c *Client) PutState(ctx context.Context, cluster, replaces string, state [
 }
 
 // Whoami says whom the token stands for.
-func (c *Client) Whoami(ctx context.Context) (auth.Principal, error) {
-	return call[auth.Principal](ctx, c, request{method: http.MethodGet, path: path("whoami")})
+func (c *Client) Whoami(ctx context.Context) (api.Principal, error) {
+	return call[api.Principal](ctx, c, request{method: http.MethodGet, path: path("whoami")})
 }
 
 // CreateToken makes a token.

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tfguard/tfguard/internal/api"
 )
 
 // ValidUser reports whether name can name a caller. Approval tells people apart by name, so a name may hide nothing.
@@ -19,7 +21,7 @@ func ValidUser(name string) bool {
 // form, in a +tag of an address, or in that one lacks the other's @domain.
 //
 // It errs towards yes, which only means that a third person has to approve.
-func MayBeSamePerson(a, b Principal) bool {
+func MayBeSamePerson(a, b api.Principal) bool {
 	if a.Subject != "" && a.Subject == b.Subject {
 		return true
 	}

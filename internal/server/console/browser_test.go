@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/server/sso/ssotest"
 )
@@ -29,7 +28,7 @@ func TestBrowserFromRefusalToDestroy(t *testing.T) {
 	b.inspect("empty")
 
 	admin.Publish("consul", consul(t))
-	ci, owner := admin.As("ci", auth.Operator), admin.As("owner", auth.Destroyer)
+	ci, owner := admin.As("ci", api.Operator), admin.As("owner", api.Destroyer)
 	ci.CreateCluster("sandbox", "consul", "")
 	ci.Post("/v1/clusters", `{"name": "prod-eu", "template": "consul", "require_approval": true, "variables": {"servers": 3, "gossip_key": "CANARY"}}`).Want(http.StatusCreated)
 	ci.Run("prod-eu", report.Apply, nil, api.Succeeded)
@@ -109,7 +108,7 @@ resource "terraform_data" "keyed" { for_each = toset([var.key]) }
 output "key" { value = var.key }`
 	admin.Publish("gated", files)
 	admin.CreateCluster("lab", "gated", fmt.Sprintf(`{"key": "%s\u202e%s"}`, markup, strings.Repeat("long", 40)))
-	user := admin.As(markup, auth.Admin)
+	user := admin.As(markup, api.Admin)
 	asText := func(name string) {
 		t.Helper()
 		b.see(markup)

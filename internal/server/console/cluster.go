@@ -9,7 +9,6 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 const runsPerPage = 15
@@ -40,8 +39,8 @@ func (c *Console) describe(v *visit) (page clusterPage, err error) {
 	}
 	newest, err := c.Service.Template(v.ctx, v.Who, page.Template, 0)
 	page.Inputs, page.Newest, page.Upgrade = inputsOf(v, page.Cluster, current, newest), newest.Version, v.field("template_version") != ""
-	page.MayApply, page.MayDestroy = v.Who.May(auth.Apply, name), v.Who.May(auth.Destroy, name)
-	page.MayRecover, page.MayAudit = v.Who.May(auth.Recover, name), v.Who.May(auth.ReadAudit, name)
+	page.MayApply, page.MayDestroy = auth.Apply.Allows(v.Who, name), auth.Destroy.Allows(v.Who, name)
+	page.MayRecover, page.MayAudit = auth.Recover.Allows(v.Who, name), auth.ReadAudit.Allows(v.Who, name)
 	return page, err
 }
 
@@ -50,7 +49,7 @@ func (c *Console) showCluster(v *visit) error {
 	if err != nil {
 		return err
 	}
-	runs, err := c.Service.ListClusterRuns(v.ctx, v.Who, page.Name, service.RunFilter{Page: api.Page{Limit: runsPerPage, Cursor: v.query("cursor")}})
+	runs, err := c.Service.ListClusterRuns(v.ctx, v.Who, page.Name, api.RunFilter{Page: api.Page{Limit: runsPerPage, Cursor: v.query("cursor")}})
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package console
 import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // waitingShown is how many runs that await approval head the list of clusters.
@@ -23,7 +22,7 @@ type firstSteps struct {
 }
 
 func (c *Console) showClusters(v *visit) error {
-	filter := service.ClusterFilter{Page: api.Page{Cursor: v.query("cursor")}, Search: v.query("search")}
+	filter := api.ClusterFilter{Page: api.Page{Cursor: v.query("cursor")}, Search: v.query("search")}
 	filter.Search = filter.Search[:min(len(filter.Search), 200)]
 	found, err := c.Service.ListClusters(v.ctx, v.Who, filter)
 	if err != nil {
@@ -31,11 +30,11 @@ func (c *Console) showClusters(v *visit) error {
 	}
 	page := clustersPage{Clusters: found.Items, Search: filter.Search, Next: v.nextPage(found.Next)}
 	switch {
-	case filter != service.ClusterFilter{}:
+	case filter != api.ClusterFilter{}:
 	case len(found.Items) == 0:
 		page.Start, err = c.firstSteps(v)
 	default:
-		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, service.RunFilter{Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval})
+		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, api.RunFilter{Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval})
 	}
 	if err != nil {
 		return err
@@ -44,7 +43,7 @@ func (c *Console) showClusters(v *visit) error {
 }
 
 func (c *Console) firstSteps(v *visit) (*firstSteps, error) {
-	steps := &firstSteps{Server: v.origin(), MayPublish: v.Who.May(auth.PublishTemplate, ""), MayCreate: v.Who.May(auth.CreateCluster, "")}
+	steps := &firstSteps{Server: v.origin(), MayPublish: auth.PublishTemplate.Allows(v.Who, ""), MayCreate: auth.CreateCluster.Allows(v.Who, "")}
 	templates, err := c.Service.ListTemplates(v.ctx, v.Who, api.Page{Limit: 1})
 	if len(templates.Items) > 0 {
 		steps.Template = templates.Items[0].Name

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -31,14 +30,14 @@ func TestPagesObeyTheRoles(t *testing.T) {
 	}
 	root.get(run).want(http.StatusOK, `password = "(sensitive)"`, "size = 1")
 
-	outsider := signedIn(t, admin.As("outsider", auth.Admin, "lab-*"))
+	outsider := signedIn(t, admin.As("outsider", api.Admin, "lab-*"))
 	outsider.get("/").lacks("prod")
 	outsider.get("/audit").lacks("prod")
 	for _, path := range []string{"/clusters/prod", "/clusters/prod/destroy", run, run + "/log", run + "/progress?after=0"} {
 		outsider.get(path).want(http.StatusForbidden).lacks("terraform_data")
 	}
 
-	viewer, operator := signedIn(t, admin.As("reader", auth.Viewer)), signedIn(t, admin.As("ci", auth.Operator))
+	viewer, operator := signedIn(t, admin.As("reader", api.Viewer)), signedIn(t, admin.As("ci", api.Operator))
 	viewer.get("/clusters/prod").want(http.StatusOK, "node-1").lacks(`id="apply"`, `id="destroy"`, "/audit")
 	viewer.get("/audit").want(http.StatusForbidden)
 	operator.get(run).want(http.StatusOK, "A destroyer can apply").lacks(`id="allow"`)
@@ -66,7 +65,7 @@ func TestTheClustersForm(t *testing.T) {
 	newer := st.Nodes()
 	newer["more.tf"] = `variable "zones" { type = list(string) }` + "\n" + `variable "note" {}`
 	admin.Publish("nodes", newer)
-	v := signedIn(t, admin.As("ci", auth.Operator))
+	v := signedIn(t, admin.As("ci", api.Operator))
 	v.get("/clusters/lab").want(http.StatusOK, "Move to nodes v2", "list(string), new in v2")
 	v.submit("/clusters/lab", "var.size", "three", "var.image", `a"b`, "var.password", "CANARY").
 		want(http.StatusUnprocessableEntity, "size has the type number", `value="a"b"`).lacks("CANARY", `a"b`)

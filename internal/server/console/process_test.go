@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -31,7 +30,7 @@ func TestASessionOutlivesACrashAndLiftsTheHold(t *testing.T) {
 
 	v.get("/").want(http.StatusOK, "Held")
 	v.get("/runs/"+run).want(http.StatusOK, "Interrupted: apply of lab")
-	signedIn(t, admin.As("ci", auth.Operator)).get("/clusters/lab").want(http.StatusOK, "This cluster is held").lacks("Lift the hold")
+	signedIn(t, admin.As("ci", api.Operator)).get("/clusters/lab").want(http.StatusOK, "This cluster is held").lacks("Lift the hold")
 	v.submit("/clusters/lab", "operation", "apply").want(http.StatusConflict, "is held")
 	v.submit("/clusters/lab/recover").want(http.StatusOK).lacks("This cluster is held")
 }

@@ -37,9 +37,9 @@ func (c *Console) showRun(v *visit) error {
 	}
 	page := runPage{Run: run, Losses: lossesOf(run.Report), Sections: sectionsOf(run)}
 	page.Verdict = verdictOf(run, page.Losses)
-	page.MayApprove = v.Who.May(auth.Approve, run.Cluster)
-	page.MayCancel = v.Who.May(auth.Cancel, run.Cluster) && !run.Status.Ended() && run.CanceledBy == ""
-	page.MayAllowDestroy = v.Who.May(auth.AllowDestroy, run.Cluster)
+	page.MayApprove = auth.Approve.Allows(v.Who, run.Cluster)
+	page.MayCancel = auth.Cancel.Allows(v.Who, run.Cluster) && !run.Status.Ended() && run.CanceledBy == ""
+	page.MayAllowDestroy = auth.AllowDestroy.Allows(v.Who, run.Cluster)
 	if page.MayApply, err = c.Service.CanReapply(v.ctx, v.Who, run.ID); err != nil {
 		return err
 	}

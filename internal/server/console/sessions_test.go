@@ -11,7 +11,6 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/server/sso/ssotest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -29,7 +28,7 @@ func TestASessionEndsWithItsTokenOnEveryReplica(t *testing.T) {
 			replica = st.Start(t, database)
 		}
 		session := func(expires *time.Time) (api.Token, *visitor) {
-			token := st.Decode[api.Token](admin.Post("/v1/tokens", api.NewToken{User: "reader", Role: auth.Viewer, ExpiresAt: expires}), http.StatusCreated)
+			token := st.Decode[api.Token](admin.Post("/v1/tokens", api.NewToken{User: "reader", Role: api.Viewer, ExpiresAt: expires}), http.StatusCreated)
 			v := signedIn(t, st.NewClient(t, admin.URL, token.Token)).at(replica.URL)
 			equal(t, "a session at the replica", v.get("/").path, "/")
 			return token, v
@@ -152,7 +151,7 @@ func TestOnePersonCannotApproveUnderASecondIdentity(t *testing.T) {
 		approve, fingerprint := "/runs/"+run.ID+"/approve", run.Report.Fingerprint
 
 		renamed := owner.With("email", "renamed@example.com")
-		for _, same := range []*st.Client{admin.As("owner", auth.Admin), admin.As("Owner+2@example.com", auth.Destroyer), st.NewClient(t, admin.URL, issuer.Token(renamed))} {
+		for _, same := range []*st.Client{admin.As("owner", api.Admin), admin.As("Owner+2@example.com", api.Destroyer), st.NewClient(t, admin.URL, issuer.Token(renamed))} {
 			same.Post("/v1"+approve, fmt.Sprintf(`{"fingerprint": %q}`, fingerprint)).Want(http.StatusForbidden, "someone else")
 		}
 		v := newVisitor(t, admin.URL)
@@ -160,7 +159,7 @@ func TestOnePersonCannotApproveUnderASecondIdentity(t *testing.T) {
 		v.get("/sign-in/sso?next=/runs/"+run.ID).want(http.StatusOK, "Someone else must approve").lacks(`id="approve"`)
 		v.submit(approve, "fingerprint", fingerprint).want(http.StatusForbidden, "someone else")
 
-		reviewer := signedIn(t, admin.As("reviewer", auth.Destroyer))
+		reviewer := signedIn(t, admin.As("reviewer", api.Destroyer))
 		equal(t, "the form's fingerprint", reviewer.get("/runs/"+run.ID).field("fingerprint"), fingerprint)
 		reviewer.submit(approve).want(http.StatusConflict, "not the fingerprint")
 		reviewer.submit(approve, "fingerprint", "0123456789abcdef0123").want(http.StatusConflict, "not the fingerprint")

@@ -25,7 +25,7 @@ const (
 
 // A visit is one request for a page. Templates see its exported fields.
 type visit struct {
-	Who auth.Principal
+	Who api.Principal
 	// Problem is why the request was refused, to be shown above the page.
 	Problem *api.Problem
 
@@ -79,7 +79,7 @@ func (v *visit) identify() (err error) {
 func (v *visit) FormToken() string { return auth.HashToken("form " + v.session) }
 
 // MayAudit reports whether the navigation should offer the audit trail.
-func (v *visit) MayAudit() bool { return v.Who.May(auth.ReadAudit, "") }
+func (v *visit) MayAudit() bool { return auth.ReadAudit.Allows(v.Who, "") }
 
 // askToSignIn remembers the page, but never a write: that has to be asked for again.
 func (v *visit) askToSignIn() error {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -121,7 +120,7 @@ func Decode[T any](r Response, status int) (value T) {
 }
 
 // As makes a token and returns a client that uses it.
-func (c *Client) As(user string, role auth.Role, clusters ...string) *Client {
+func (c *Client) As(user string, role api.Role, clusters ...string) *Client {
 	c.t.Helper()
 	token := Decode[api.Token](c.Post("/v1/tokens", api.NewToken{User: user, Role: role, Clusters: clusters}), http.StatusCreated)
 	return NewClient(c.t, c.URL, token.Token)

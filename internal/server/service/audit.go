@@ -9,7 +9,7 @@ import (
 )
 
 // AuditMalformed records a request, on a cluster or on a run, that was too ill formed or too large to be passed on.
-func (s *Service) AuditMalformed(ctx context.Context, p auth.Principal, action auth.Action, cluster, run string) error {
+func (s *Service) AuditMalformed(ctx context.Context, p api.Principal, action auth.Action, cluster, run string) error {
 	ctx = context.WithoutCancel(ctx)
 	if run != "" {
 		cluster, _ = s.Store.RunCluster(ctx, run) // there may be no such run
@@ -19,15 +19,8 @@ func (s *Service) AuditMalformed(ctx context.Context, p auth.Principal, action a
 	return op.record(ctx)
 }
 
-// An AuditFilter narrows the audit trail.
-type AuditFilter struct {
-	api.Page
-	Cluster string `query:"cluster"`
-	User    string `query:"user"`
-}
-
 // Audit lists the entries on the caller's clusters, newest first.
-func (s *Service) Audit(ctx context.Context, p auth.Principal, f AuditFilter) (api.List[api.AuditEntry], error) {
+func (s *Service) Audit(ctx context.Context, p api.Principal, f api.AuditFilter) (api.List[api.AuditEntry], error) {
 	if err := s.Authorize(ctx, p, auth.ReadAudit, f.Cluster); err != nil {
 		return api.List[api.AuditEntry]{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
@@ -14,13 +15,8 @@ import (
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 
-// CheckOptions say how a plan is to be judged.
-type CheckOptions struct {
-	Cluster string `query:"cluster" maxLength:"200" doc:"The name that selectors and the fingerprint see. It need not be a cluster of this server."`
-}
-
 // Check judges a JSON plan under the server's policy, and runs nothing.
-func (s *Service) Check(ctx context.Context, p auth.Principal, options CheckOptions, input io.Reader) (*report.Report, error) {
+func (s *Service) Check(ctx context.Context, p api.Principal, options api.CheckOptions, input io.Reader) (*report.Report, error) {
 	if err := s.Authorize(ctx, p, auth.CheckPlan, options.Cluster); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // CreateCluster records a cluster and builds nothing.
-func (s *Service) CreateCluster(ctx context.Context, p auth.Principal, request api.NewCluster) (api.Cluster, error) {
+func (s *Service) CreateCluster(ctx context.Context, p api.Principal, request api.NewCluster) (api.Cluster, error) {
 	var created store.Cluster
 	err := s.perform(ctx, p, auth.CreateCluster, request.Name, func(op *operation) error {
 		if err := checkName("cluster", request.Name); err != nil {
@@ -67,7 +67,7 @@ func (op *operation) findTemplate(ctx context.Context, name string, version int)
 }
 
 // cluster returns a cluster on which p may take the action.
-func (s *Service) cluster(ctx context.Context, p auth.Principal, action auth.Action, name string) (store.Cluster, error) {
+func (s *Service) cluster(ctx context.Context, p api.Principal, action auth.Action, name string) (store.Cluster, error) {
 	if err := s.Authorize(ctx, p, action, name); err != nil {
 		return store.Cluster{}, err
 	}
@@ -76,19 +76,13 @@ func (s *Service) cluster(ctx context.Context, p auth.Principal, action auth.Act
 }
 
 // Cluster returns a cluster, with its sensitive variables masked.
-func (s *Service) Cluster(ctx context.Context, p auth.Principal, name string) (api.Cluster, error) {
+func (s *Service) Cluster(ctx context.Context, p api.Principal, name string) (api.Cluster, error) {
 	c, err := s.cluster(ctx, p, auth.ReadCluster, name)
 	return c.Cluster, err
 }
 
-// A ClusterFilter narrows the list of clusters.
-type ClusterFilter struct {
-	api.Page
-	Search string `query:"search" maxLength:"200" doc:"Part of a name."`
-}
-
 // ListClusters lists the caller's clusters by name.
-func (s *Service) ListClusters(ctx context.Context, p auth.Principal, f ClusterFilter) (api.List[api.Cluster], error) {
+func (s *Service) ListClusters(ctx context.Context, p api.Principal, f api.ClusterFilter) (api.List[api.Cluster], error) {
 	if err := s.Authorize(ctx, p, auth.ReadCluster, ""); err != nil {
 		return api.List[api.Cluster]{}, err
 	}
@@ -100,7 +94,7 @@ func (s *Service) ListClusters(ctx context.Context, p auth.Principal, f ClusterF
 }
 
 // UpdateCluster changes the settings that are given.
-func (s *Service) UpdateCluster(ctx context.Context, p auth.Principal, name string, settings api.ClusterSettings) (api.Cluster, error) {
+func (s *Service) UpdateCluster(ctx context.Context, p api.Principal, name string, settings api.ClusterSettings) (api.Cluster, error) {
 	var updated store.Cluster
 	err := s.perform(ctx, p, auth.UpdateCluster, name, func(op *operation) error {
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
@@ -141,7 +135,7 @@ func parseDriftInterval(text string) (time.Duration, error) {
 }
 
 // DeleteCluster forgets a cluster that has nothing left to lose. It never destroys.
-func (s *Service) DeleteCluster(ctx context.Context, p auth.Principal, name string) error {
+func (s *Service) DeleteCluster(ctx context.Context, p api.Principal, name string) error {
 	return s.perform(ctx, p, auth.DeleteCluster, name, func(op *operation) error {
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
 			unfinished, _, err := tx.UnfinishedRuns(ctx, c)

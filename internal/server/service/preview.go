@@ -14,7 +14,7 @@ import (
 )
 
 // Preview queues a plan that is judged as an apply or a destroy would be, and that one of those can name as reviewed.
-func (s *Service) Preview(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
+func (s *Service) Preview(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
 		if request.Operation == report.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
 			return unprocessable("a destroy uses the cluster's own variables and template version, so its preview takes neither")

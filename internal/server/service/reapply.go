@@ -14,7 +14,7 @@ import (
 
 // Reapply queues, as p's own, an apply with the variables, template version
 // and strictness that an earlier run asked for. It is planned and judged afresh.
-func (s *Service) Reapply(ctx context.Context, p auth.Principal, id, idempotencyKey, allowDestroy string) (api.Run, error) {
+func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyKey, allowDestroy string) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, auth.Apply, id); err != nil {
 		return api.Run{}, err
 	}
@@ -30,9 +30,9 @@ func (s *Service) Reapply(ctx context.Context, p auth.Principal, id, idempotency
 }
 
 // CanReapply reports whether Reapply would take the run from p.
-func (s *Service) CanReapply(ctx context.Context, p auth.Principal, id string) (bool, error) {
+func (s *Service) CanReapply(ctx context.Context, p api.Principal, id string) (bool, error) {
 	run, err := s.Store.Run(ctx, id)
-	return err == nil && p.May(auth.Apply, run.Cluster) && !aboutDestroy(run), orNotFound(err, "there is no run %q", id)
+	return err == nil && auth.Apply.Allows(p, run.Cluster) && !aboutDestroy(run), orNotFound(err, "there is no run %q", id)
 }
 
 func aboutDestroy(run store.Run) bool {
@@ -41,7 +41,7 @@ func aboutDestroy(run store.Run) bool {
 
 // RequestedVariables returns the patch that a run came with. What is sensitive
 // in the run's version of the template, or in the cluster's, is masked.
-func (s *Service) RequestedVariables(ctx context.Context, p auth.Principal, run api.Run) (api.Variables, error) {
+func (s *Service) RequestedVariables(ctx context.Context, p api.Principal, run api.Run) (api.Variables, error) {
 	c, err := s.cluster(ctx, p, auth.ReadRun, run.Cluster)
 	if err != nil {
 		return nil, err

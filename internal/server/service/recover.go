@@ -14,7 +14,7 @@ import (
 
 // Recover lifts a cluster's hold, after it has adopted or discarded the states
 // that the request names. The engine's lock needs no clearing: it ended with its run.
-func (s *Service) Recover(ctx context.Context, p auth.Principal, name string, request api.Recovery) (result api.Recovered, err error) {
+func (s *Service) Recover(ctx context.Context, p api.Principal, name string, request api.Recovery) (result api.Recovered, err error) {
 	err = s.perform(ctx, p, auth.Recover, name, func(op *operation) error {
 		adoption, err := s.prepareAdoption(ctx, p, name, request)
 		if err != nil {
@@ -52,7 +52,7 @@ func (s *Service) Recover(ctx context.Context, p auth.Principal, name string, re
 }
 
 // prepareAdoption returns nil if the request adopts nothing.
-func (s *Service) prepareAdoption(ctx context.Context, p auth.Principal, name string, request api.Recovery) (*replacement, error) {
+func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name string, request api.Recovery) (*replacement, error) {
 	c, err := s.cluster(ctx, p, auth.Recover, name)
 	if err != nil || request.Adopt == 0 {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 )
 
 // AuthorizeRun is Authorize for the cluster of a run. If there is no such run, it checks the role alone.
-func (s *Service) AuthorizeRun(ctx context.Context, p auth.Principal, action auth.Action, id string) error {
+func (s *Service) AuthorizeRun(ctx context.Context, p api.Principal, action auth.Action, id string) error {
 	cluster, err := s.Store.RunCluster(ctx, id)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
@@ -23,7 +23,7 @@ func (s *Service) AuthorizeRun(ctx context.Context, p auth.Principal, action aut
 }
 
 // Run returns a run.
-func (s *Service) Run(ctx context.Context, p auth.Principal, id string) (api.Run, error) {
+func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, auth.ReadRun, id); err != nil {
 		return api.Run{}, err
 	}
@@ -32,7 +32,7 @@ func (s *Service) Run(ctx context.Context, p auth.Principal, id string) (api.Run
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
-func (s *Service) AwaitRun(ctx context.Context, p auth.Principal, id string, patience time.Duration) (run api.Run, err error) {
+func (s *Service) AwaitRun(ctx context.Context, p api.Principal, id string, patience time.Duration) (run api.Run, err error) {
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	_ = s.Store.Watch(waiting, id, func() (bool, error) { // running out of time is no error
@@ -46,14 +46,8 @@ func (s *Service) AwaitRun(ctx context.Context, p auth.Principal, id string, pat
 	return run, err
 }
 
-// A RunFilter narrows a list of runs.
-type RunFilter struct {
-	api.Page
-	Status api.Status `query:"status" enum:"queued,planning,awaiting_approval,applying,succeeded,refused,failed,canceled,interrupted"`
-}
-
 // ListRuns lists the runs of all the caller's clusters, newest first.
-func (s *Service) ListRuns(ctx context.Context, p auth.Principal, f RunFilter) (api.List[api.Run], error) {
+func (s *Service) ListRuns(ctx context.Context, p api.Principal, f api.RunFilter) (api.List[api.Run], error) {
 	if err := s.Authorize(ctx, p, auth.ReadRun, ""); err != nil {
 		return api.List[api.Run]{}, err
 	}
@@ -61,7 +55,7 @@ func (s *Service) ListRuns(ctx context.Context, p auth.Principal, f RunFilter) (
 }
 
 // ListClusterRuns lists the runs of one cluster, newest first.
-func (s *Service) ListClusterRuns(ctx context.Context, p auth.Principal, cluster string, f RunFilter) (api.List[api.Run], error) {
+func (s *Service) ListClusterRuns(ctx context.Context, p api.Principal, cluster string, f api.RunFilter) (api.List[api.Run], error) {
 	c, err := s.cluster(ctx, p, auth.ReadRun, cluster)
 	if err != nil {
 		return api.List[api.Run]{}, err
@@ -79,7 +73,7 @@ func (s *Service) listRuns(ctx context.Context, query store.RunQuery, page api.P
 }
 
 // ReadLog passes emit the lines that a run's log has so far after the offset.
-func (s *Service) ReadLog(ctx context.Context, p auth.Principal, id string, after int64, emit func([]api.LogLine) error) error {
+func (s *Service) ReadLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error) error {
 	if _, err := s.Run(ctx, p, id); err != nil {
 		return err
 	}
@@ -88,7 +82,7 @@ func (s *Service) ReadLog(ctx context.Context, p auth.Principal, id string, afte
 
 // FollowLog is ReadLog until the run ends. About once a second, and whenever the
 // run changes, it also passes the run to seen, after the lines written until then.
-func (s *Service) FollowLog(ctx context.Context, p auth.Principal, id string, after int64, emit func([]api.LogLine) error, seen func(api.Run) error) error {
+func (s *Service) FollowLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error, seen func(api.Run) error) error {
 	return s.Store.Watch(ctx, id, func() (bool, error) {
 		// The run is read first: if it has ended, its log is then complete.
 		run, err := s.Run(ctx, p, id)
@@ -116,7 +110,7 @@ func (s *Service) emitLog(ctx context.Context, id string, after *int64, emit fun
 }
 
 // changeRun makes a change to a locked run on whose cluster p may take the action.
-func (s *Service) changeRun(ctx context.Context, p auth.Principal, action auth.Action, id string, change func(*operation, *store.Tx, *store.Run) error) (api.Run, error) {
+func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Action, id string, change func(*operation, *store.Tx, *store.Run) error) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, action, id); err != nil {
 		return api.Run{}, err
 	}
@@ -133,7 +127,7 @@ func (s *Service) changeRun(ctx context.Context, p auth.Principal, action auth.A
 }
 
 // Approve lets a waiting run apply the plan that it has shown.
-func (s *Service) Approve(ctx context.Context, p auth.Principal, id string, approval api.Approval) (api.Run, error) {
+func (s *Service) Approve(ctx context.Context, p api.Principal, id string, approval api.Approval) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Approve, id, func(op *operation, tx *store.Tx, run *store.Run) error {
 		switch own, err := askedFor(ctx, tx.RunSubject, p, run.Run); {
 		case err != nil:
@@ -151,7 +145,7 @@ func (s *Service) Approve(ctx context.Context, p auth.Principal, id string, appr
 }
 
 // Cancel ends a run. If an engine is at work, it is interrupted, and the run ends when it has stopped.
-func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (api.Run, error) {
+func (s *Service) Cancel(ctx context.Context, p api.Principal, id string) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Cancel, id, func(_ *operation, tx *store.Tx, run *store.Run) error {
 		if run.Status.Ended() {
 			return conflict("%s has already ended: its status is %s", id, run.Status)

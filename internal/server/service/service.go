@@ -64,7 +64,7 @@ func AsProblem(err error) *api.Problem {
 }
 
 // Authorize is the one check of roles and cluster patterns. A denial is audited.
-func (s *Service) Authorize(ctx context.Context, p auth.Principal, action auth.Action, cluster string) error {
+func (s *Service) Authorize(ctx context.Context, p api.Principal, action auth.Action, cluster string) error {
 	op := s.newOperation(p, action, cluster)
 	return op.audit(ctx, op.require(action))
 }
@@ -72,17 +72,17 @@ func (s *Service) Authorize(ctx context.Context, p auth.Principal, action auth.A
 // An operation is one call that leaves one entry in the audit trail.
 type operation struct {
 	store  *store.Store
-	caller auth.Principal
+	caller api.Principal
 	entry  api.AuditEntry
 }
 
-func (s *Service) newOperation(p auth.Principal, action auth.Action, cluster string) *operation {
+func (s *Service) newOperation(p api.Principal, action auth.Action, cluster string) *operation {
 	return &operation{s.Store, p, api.AuditEntry{User: p.User, Action: action.Name, Cluster: cluster, Outcome: api.OutcomeOK}}
 }
 
 // perform calls do if p may take the action. If either refuses, it audits that;
 // success is audited by the operation's commit.
-func (s *Service) perform(ctx context.Context, p auth.Principal, action auth.Action, cluster string, do func(*operation) error) error {
+func (s *Service) perform(ctx context.Context, p api.Principal, action auth.Action, cluster string, do func(*operation) error) error {
 	op := s.newOperation(p, action, cluster)
 	err := op.require(action)
 	if err == nil {
@@ -92,7 +92,7 @@ func (s *Service) perform(ctx context.Context, p auth.Principal, action auth.Act
 }
 
 func (op *operation) require(action auth.Action) error {
-	if err := op.caller.Check(action, op.entry.Cluster); err != nil {
+	if err := action.Check(op.caller, op.entry.Cluster); err != nil {
 		return api.Problemf(http.StatusForbidden, "%v", err)
 	}
 	return nil

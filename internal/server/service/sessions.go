@@ -27,7 +27,7 @@ func (s *Service) SignIn(ctx context.Context, credential string) (secret string,
 
 // SignInAs starts a session for someone whom an issuer has vouched for. Grants
 // names the settings that gave the role: the session ends when they change.
-func (s *Service) SignInAs(ctx context.Context, p auth.Principal, grants string, until time.Time) (secret string, err error) {
+func (s *Service) SignInAs(ctx context.Context, p api.Principal, grants string, until time.Time) (secret string, err error) {
 	return s.startSession(ctx, store.Session{Principal: p, Grants: grants, ExpiresAt: until}, fmt.Sprintf("single sign-on as %s: %s", p.Role, p.Subject))
 }
 
@@ -44,13 +44,13 @@ func (s *Service) startSession(ctx context.Context, session store.Session, detai
 }
 
 // Session returns the caller whom a session stands for under today's grants, or a 401 problem.
-func (s *Service) Session(ctx context.Context, secret, grants string) (auth.Principal, error) {
+func (s *Service) Session(ctx context.Context, secret, grants string) (api.Principal, error) {
 	p, err := s.Store.ValidSession(ctx, auth.HashToken(secret), grants)
 	return p, orUnauthorized(err, "the session has ended; sign in again")
 }
 
 // SignOut ends a session at once, on every replica.
-func (s *Service) SignOut(ctx context.Context, p auth.Principal, secret string) error {
+func (s *Service) SignOut(ctx context.Context, p api.Principal, secret string) error {
 	return s.newOperation(p, auth.SignOut, "").commit(ctx, func(tx *store.Tx) error { return tx.DeleteSession(ctx, auth.HashToken(secret)) })
 }
 

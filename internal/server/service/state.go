@@ -20,14 +20,14 @@ import (
 
 // Outputs returns a cluster's outputs. The sensitive ones are left out unless
 // they are wanted and p may read them, which is audited.
-func (s *Service) Outputs(ctx context.Context, p auth.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+func (s *Service) Outputs(ctx context.Context, p api.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
 	all, err := s.DescribeOutputs(ctx, p, name, wantSensitive)
 	maps.DeleteFunc(all, func(_ string, o outputs.Output) bool { return o.Value == nil })
 	return all, err
 }
 
 // DescribeOutputs is Outputs, but keeps the name of each that it withholds.
-func (s *Service) DescribeOutputs(ctx context.Context, p auth.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+func (s *Service) DescribeOutputs(ctx context.Context, p api.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
 	c, err := s.cluster(ctx, p, auth.ReadOutputs, name)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (s *Service) DescribeOutputs(ctx context.Context, p auth.Principal, name st
 			public[name], secrets = outputs.Output{Sensitive: true}, true // its type would give away an object's keys
 		}
 	}
-	if !secrets || !wantSensitive || !p.May(auth.ReadSensitiveOutputs, name) {
+	if !secrets || !wantSensitive || !auth.ReadSensitiveOutputs.Allows(p, name) {
 		return public, nil
 	}
 	if err := s.newOperation(p, auth.ReadSensitiveOutputs, name).record(ctx); err != nil {
@@ -56,7 +56,7 @@ func (s *Service) DescribeOutputs(ctx context.Context, p auth.Principal, name st
 }
 
 // State returns a state file: the version with this id, the one with this serial, or else the current one.
-func (s *Service) State(ctx context.Context, p auth.Principal, name string, id int64, serial *int64) ([]byte, error) {
+func (s *Service) State(ctx context.Context, p api.Principal, name string, id int64, serial *int64) ([]byte, error) {
 	c, err := s.cluster(ctx, p, auth.ReadState, name)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func describeState(v api.StateVersion) string {
 }
 
 // ListStateVersions lists every state that the cluster has had or that was kept aside, newest first.
-func (s *Service) ListStateVersions(ctx context.Context, p auth.Principal, name string, page api.Page) (api.List[api.StateVersion], error) {
+func (s *Service) ListStateVersions(ctx context.Context, p api.Principal, name string, page api.Page) (api.List[api.StateVersion], error) {
 	c, err := s.cluster(ctx, p, auth.ReadState, name)
 	if err != nil {
 		return api.List[api.StateVersion]{}, err
@@ -142,7 +142,7 @@ func checkIdle(ctx context.Context, runWithTurn func(context.Context, int64) (st
 }
 
 // editState replaces the state of a cluster in which no run has the turn with what edit returns.
-func (s *Service) editState(ctx context.Context, p auth.Principal, action auth.Action, name, what string, edit func(store.Cluster) ([]byte, error)) (version api.StateVersion, err error) {
+func (s *Service) editState(ctx context.Context, p api.Principal, action auth.Action, name, what string, edit func(store.Cluster) ([]byte, error)) (version api.StateVersion, err error) {
 	err = s.perform(ctx, p, action, name, func(op *operation) error {
 		c, err := s.cluster(ctx, p, action, name)
 		if err != nil {
@@ -169,7 +169,7 @@ func (s *Service) editState(ctx context.Context, p auth.Principal, action auth.A
 }
 
 // PutState adopts existing infrastructure or, if replaces is the current serial, repairs the state.
-func (s *Service) PutState(ctx context.Context, p auth.Principal, name string, replaces *int64, file io.Reader) (api.StateVersion, error) {
+func (s *Service) PutState(ctx context.Context, p api.Principal, name string, replaces *int64, file io.Reader) (api.StateVersion, error) {
 	return s.editState(ctx, p, auth.WriteState, name, "uploaded", func(c store.Cluster) ([]byte, error) {
 		switch {
 		case replaces == nil && c.Objects > 0:
@@ -186,7 +186,7 @@ func (s *Service) PutState(ctx context.Context, p auth.Principal, name string, r
 }
 
 // Untaint keeps an object that an interrupted create left tainted.
-func (s *Service) Untaint(ctx context.Context, p auth.Principal, name string, request api.Untaint) (api.StateVersion, error) {
+func (s *Service) Untaint(ctx context.Context, p api.Principal, name string, request api.Untaint) (api.StateVersion, error) {
 	return s.editState(ctx, p, auth.Untaint, name, request.Address, func(c store.Cluster) ([]byte, error) {
 		if c.StateID == 0 {
 			return nil, unprocessable("cluster %s has no state yet", name)

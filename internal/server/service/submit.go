@@ -21,7 +21,7 @@ import (
 
 // Plan queues a plan. With a key that p has used on this cluster before, it
 // returns that run instead, as do Apply and Destroy.
-func (s *Service) Plan(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.PlanRequest) (run api.Run, err error) {
+func (s *Service) Plan(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PlanRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
 		run, err = s.submit(ctx, op, store.NewRun{Operation: report.Plan, IdempotencyKey: idempotencyKey, ApplyRequest: api.ApplyRequest{PlanRequest: request}})
 		return err
@@ -30,7 +30,7 @@ func (s *Service) Plan(ctx context.Context, p auth.Principal, cluster, idempoten
 }
 
 // Apply queues an apply.
-func (s *Service) Apply(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.ApplyRequest) (run api.Run, err error) {
+func (s *Service) Apply(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.ApplyRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Apply, cluster, func(op *operation) error {
 		if request.AllowDestroy != "" {
 			if err := op.require(auth.AllowDestroy); err != nil {
@@ -44,7 +44,7 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, cluster, idempote
 }
 
 // Destroy queues the destruction of everything in the cluster.
-func (s *Service) Destroy(ctx context.Context, p auth.Principal, cluster, idempotencyKey string, request api.DestroyRequest) (run api.Run, err error) {
+func (s *Service) Destroy(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.DestroyRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Destroy, cluster, func(op *operation) error {
 		if request.Confirm != cluster {
 			return unprocessable("to destroy everything in %s, confirm must be %[1]q", cluster)
@@ -68,7 +68,7 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 	if len(n.IdempotencyKey) > maxKeyLength {
 		return api.Run{}, unprocessable("an Idempotency-Key may have %d characters", maxKeyLength)
 	}
-	n.User, n.MayPickOlder = op.caller.User, op.caller.May(auth.PickOlderTemplate, op.entry.Cluster)
+	n.User, n.MayPickOlder = op.caller.User, auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
 	seen, err := s.Store.Cluster(ctx, op.entry.Cluster)
 	if err != nil {
 		return api.Run{}, orNotFound(err, "there is no cluster %q", op.entry.Cluster)

@@ -14,7 +14,7 @@ import (
 )
 
 // PublishTemplate checks a .tar.gz and makes it the template's next version, unless it equals the newest.
-func (s *Service) PublishTemplate(ctx context.Context, p auth.Principal, name string, packed io.Reader) (published api.Template, added bool, err error) {
+func (s *Service) PublishTemplate(ctx context.Context, p api.Principal, name string, packed io.Reader) (published api.Template, added bool, err error) {
 	err = s.perform(ctx, p, auth.PublishTemplate, "", func(op *operation) error {
 		if err := checkName("template", name); err != nil {
 			return err
@@ -36,7 +36,7 @@ func (s *Service) PublishTemplate(ctx context.Context, p auth.Principal, name st
 }
 
 // Template returns one version of a template: the newest, for version 0.
-func (s *Service) Template(ctx context.Context, p auth.Principal, name string, version int) (api.Template, error) {
+func (s *Service) Template(ctx context.Context, p api.Principal, name string, version int) (api.Template, error) {
 	if err := s.Authorize(ctx, p, auth.ReadTemplate, ""); err != nil {
 		return api.Template{}, err
 	}
@@ -52,7 +52,7 @@ func noSuchTemplate(name string, version int) string {
 }
 
 // ListTemplates lists the newest version of each template, by name.
-func (s *Service) ListTemplates(ctx context.Context, p auth.Principal, page api.Page) (api.List[api.Template], error) {
+func (s *Service) ListTemplates(ctx context.Context, p api.Principal, page api.Page) (api.List[api.Template], error) {
 	if err := s.Authorize(ctx, p, auth.ReadTemplate, ""); err != nil {
 		return api.List[api.Template]{}, err
 	}

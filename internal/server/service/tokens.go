@@ -13,9 +13,9 @@ import (
 )
 
 // Authenticate returns the caller whom a bearer credential stands for, or a 401 problem.
-func (s *Service) Authenticate(ctx context.Context, credential string) (auth.Principal, error) {
+func (s *Service) Authenticate(ctx context.Context, credential string) (api.Principal, error) {
 	if credential == "" {
-		return auth.Principal{}, api.Problemf(http.StatusUnauthorized, "send a token as `Authorization: Bearer TOKEN`")
+		return api.Principal{}, api.Problemf(http.StatusUnauthorized, "send a token as `Authorization: Bearer TOKEN`")
 	}
 	token, err := s.Store.ValidToken(ctx, auth.HashToken(credential))
 	if !errors.Is(err, store.ErrNotFound) {
@@ -23,12 +23,12 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (auth.Pri
 	}
 	err = auth.ErrUnknown
 	for _, other := range s.Authenticators {
-		var p auth.Principal
+		var p api.Principal
 		if p, err = other.Authenticate(ctx, credential); !errors.Is(err, auth.ErrUnknown) {
 			return p, err
 		}
 	}
-	return auth.Principal{}, api.Problemf(http.StatusUnauthorized, "%v", err)
+	return api.Principal{}, api.Problemf(http.StatusUnauthorized, "%v", err)
 }
 
 // The creators of the admin tokens that no caller asked for.
@@ -53,7 +53,7 @@ func (s *Service) Bootstrap(ctx context.Context, given string) (made string, err
 		if err := tx.RevokeTokensBy(ctx, fromEnvironment); err != nil {
 			return err
 		}
-		token, err := tx.AddToken(ctx, api.NewToken{User: "admin", Role: auth.Admin}, auth.HashToken(secret), creator)
+		token, err := tx.AddToken(ctx, api.NewToken{User: "admin", Role: api.Admin}, auth.HashToken(secret), creator)
 		if err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func describeToken(t store.Token) string {
 }
 
 // CreateToken makes a token. The answer is the only place where its secret ever appears.
-func (s *Service) CreateToken(ctx context.Context, p auth.Principal, request api.NewToken) (api.Token, error) {
+func (s *Service) CreateToken(ctx context.Context, p api.Principal, request api.NewToken) (api.Token, error) {
 	var created store.Token
 	secret := auth.NewToken()
 	err := s.perform(ctx, p, auth.CreateToken, "", func(op *operation) error {
@@ -120,7 +120,7 @@ func checkToken(t api.NewToken) error {
 }
 
 // ListTokens lists the tokens that are not revoked, newest first.
-func (s *Service) ListTokens(ctx context.Context, p auth.Principal, page api.Page) (api.List[api.Token], error) {
+func (s *Service) ListTokens(ctx context.Context, p api.Principal, page api.Page) (api.List[api.Token], error) {
 	if err := s.Authorize(ctx, p, auth.ListTokens, ""); err != nil {
 		return api.List[api.Token]{}, err
 	}
@@ -130,7 +130,7 @@ func (s *Service) ListTokens(ctx context.Context, p auth.Principal, page api.Pag
 }
 
 // RevokeToken ends a token at once, on every replica.
-func (s *Service) RevokeToken(ctx context.Context, p auth.Principal, id string) error {
+func (s *Service) RevokeToken(ctx context.Context, p api.Principal, id string) error {
 	return s.perform(ctx, p, auth.RevokeToken, "", func(op *operation) error {
 		return op.commit(ctx, func(tx *store.Tx) error {
 			token, err := tx.RevokeToken(ctx, id)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
+	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/text/glob"
 )
@@ -54,35 +55,35 @@ func (g grant) matches(c claims) bool {
 }
 
 // principal names the account and finds its role. With no grant that matches, it has none, and may do nothing.
-func (s issuerSettings) principal(token *oidc.IDToken) (auth.Principal, error) {
+func (s issuerSettings) principal(token *oidc.IDToken) (api.Principal, error) {
 	var c claims
 	if err := token.Claims(&c); err != nil || token.Subject == "" {
-		return auth.Principal{}, rejected("it has no sub claim")
+		return api.Principal{}, rejected("it has no sub claim")
 	}
 	// At many issuers anyone can type any address into their profile.
 	if !slices.Equal(c.values("email_verified"), []string{"true"}) {
 		if s.UserClaim == "email" {
-			return auth.Principal{}, rejected("%s does not say that the account's email address is verified", s.Name)
+			return api.Principal{}, rejected("%s does not say that the account's email address is verified", s.Name)
 		}
 		delete(c, "email")
 	}
 	names := c.values(s.UserClaim)
 	if len(names) != 1 || !auth.ValidUser(cmp.Or(s.Names[names[0]], names[0])) {
-		return auth.Principal{}, rejected("its %s claim must be one name of 1 to 200 printable characters", s.UserClaim)
+		return api.Principal{}, rejected("its %s claim must be one name of 1 to 200 printable characters", s.UserClaim)
 	}
-	p := auth.Principal{User: cmp.Or(s.Names[names[0]], names[0]), Subject: s.URL + " " + token.Subject}
+	p := api.Principal{User: cmp.Or(s.Names[names[0]], names[0]), Subject: s.URL + " " + token.Subject}
 	p.Role, p.Clusters = s.access(c)
 	return p, nil
 }
 
 // access returns the role of the first grant that matches, on the clusters of
 // every matching grant of at least that role. So no cluster gets more than some grant gives it.
-func (s issuerSettings) access(c claims) (role auth.Role, clusters []string) {
+func (s issuerSettings) access(c claims) (role api.Role, clusters []string) {
 	for _, g := range s.Grants {
 		if !g.matches(c) {
 			continue
 		}
-		if role = cmp.Or(role, auth.Role(g.Role)); !auth.Role(g.Role).Includes(role) {
+		if role = cmp.Or(role, api.Role(g.Role)); !api.Role(g.Role).Includes(role) {
 			continue
 		}
 		if g.Clusters == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
+	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
@@ -125,7 +126,7 @@ func (c *consoleSettings) complete() (err error) {
 
 func (g grant) check() error {
 	switch {
-	case !auth.Role(g.Role).Valid():
+	case !api.Role(g.Role).Valid():
 		return errors.New("the role must be viewer, operator, destroyer or admin")
 	case len(g.Claims) == 0:
 		return errors.New("claims is empty, which would let in every account that the issuer has")

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
 const longestSession = 24 * time.Hour
@@ -61,7 +60,7 @@ func (s *SignIn) Begin(ctx context.Context) (address string, a Attempt, err erro
 }
 
 // Finish takes the query with which the issuer sent the browser back, and returns who signed in and until when.
-func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p auth.Principal, until time.Time, err error) {
+func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api.Principal, until time.Time, err error) {
 	raw, err := s.redeem(ctx, a, query)
 	if err != nil {
 		return p, until, err

@@ -42,23 +42,23 @@ func Load(path, clientSecret string) (*Issuers, error) {
 }
 
 // Authenticate accepts a JWT that a trusted issuer made for this server's audience.
-func (all *Issuers) Authenticate(ctx context.Context, credential string) (auth.Principal, error) {
+func (all *Issuers) Authenticate(ctx context.Context, credential string) (api.Principal, error) {
 	url, isJWT := claimedIssuer(credential)
 	if !isJWT {
-		return auth.Principal{}, auth.ErrUnknown
+		return api.Principal{}, auth.ErrUnknown
 	}
 	i := all.byURL[url]
 	if i == nil {
-		return auth.Principal{}, rejected("this server takes no bearer token from the issuer %.200q", url)
+		return api.Principal{}, rejected("this server takes no bearer token from the issuer %.200q", url)
 	}
 	token, err := i.verify(ctx, credential, i.Audience)
 	if err != nil {
-		return auth.Principal{}, err
+		return api.Principal{}, err
 	}
 	p, err := i.principal(token)
 	if err == nil && p.Role == "" {
 		// Refused here, short of the audit trail: anyone at all can get a token from a public CI service.
-		err = api.Problemf(http.StatusForbidden, "%v", p.Check(auth.ReadSelf, ""))
+		err = api.Problemf(http.StatusForbidden, "%v", auth.ReadSelf.Check(p, ""))
 	}
 	return p, err
 }

@@ -63,7 +63,7 @@ func trust(t *testing.T, edits ...string) (*ssotest.Issuer, *sso.Issuers) {
 }
 
 // outcome is who a caller is, or the status and reason of the refusal.
-func outcome(p auth.Principal, err error) string {
+func outcome(p api.Principal, err error) string {
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		return fmt.Sprint(problem.Status, " ", problem.Detail)
 	} else if err != nil {

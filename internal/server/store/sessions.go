@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/api"
 )
 
 // A Session is a browser that is signed in. It rests on a token, or else on the grants of single sign-on.
 type Session struct {
-	auth.Principal
+	api.Principal
 	TokenID, Grants string
 	ExpiresAt       time.Time
 }
@@ -32,7 +32,7 @@ func (tx *Tx) AddSession(ctx context.Context, hash string, s Session) error {
 
 // ValidSession returns whom a session stands for, unless it has expired, its
 // token has ended, or it rests on other grants than these.
-func (c conn) ValidSession(ctx context.Context, hash, grants string) (p auth.Principal, err error) {
+func (c conn) ValidSession(ctx context.Context, hash, grants string) (p api.Principal, err error) {
 	err = c.get(ctx, `
 		SELECT s.user_name, s.subject, s.role, s.clusters FROM sessions s LEFT JOIN tokens t ON t.id = s.token_id
 		WHERE s.hash = $1 AND s.expires_at > now_us() AND (s.token_id IS NOT NULL OR s.grants = $2)
