@@ -15,10 +15,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/go-chi/chi/v5"
 	"github.com/gofrs/flock"
 
+	"github.com/tfguard/tfguard/internal/server/console"
+	"github.com/tfguard/tfguard/internal/server/httpapi"
 	"github.com/tfguard/tfguard/internal/server/metrics"
 	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/sso"
@@ -30,10 +30,7 @@ import (
 const (
 	headerTimeout = 10 * time.Second
 	readTimeout   = 30 * time.Second
-	writeTimeout  = time.Minute
 	idleTimeout   = 2 * time.Minute
-	// uploadTimeout covers a large body and, for a template, installing its providers.
-	uploadTimeout = 15 * time.Minute
 	// lastRequests is how long requests get to finish once the last run has.
 	lastRequests = 2 * time.Second
 )
@@ -46,8 +43,7 @@ type Server struct {
 
 	config   Config
 	listener net.Listener
-	router   *chi.Mux
-	api      huma.API
+	handler  *httpapi.Handler
 	metrics  *metrics.Metrics
 	workers  *worker.Pool
 	signIn   *sso.SignIn
@@ -66,10 +62,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 			return nil, errors.Join(err, s.close())
 		}
 	}
-	s.router = chi.NewRouter()
-	s.router.Use(s.observe, probeByHead)
-	s.addRoutes()
-	s.addConsole()
+	s.route()
 	return s, nil
 }
 
@@ -139,6 +132,33 @@ func (s *Server) assemble(ctx context.Context) error {
 	return err
 }
 
+// trustIssuers reads the settings of single sign-on. It contacts no issuer.
+func (s *Server) trustIssuers(context.Context) error {
+	if s.config.OIDCConfig == "" {
+		return nil
+	}
+	issuers, err := sso.Load(s.config.OIDCConfig, s.config.OIDCClientSecret)
+	if err != nil {
+		return fmt.Errorf("--oidc-config: %w", err)
+	}
+	s.Service.Authenticators, s.signIn = append(s.Service.Authenticators, issuers), issuers.SignIn
+	return nil
+}
+
+// route serves the API, and the console wherever the API has no route.
+func (s *Server) route() {
+	c := s.config
+	s.handler = httpapi.New(httpapi.Options{
+		Service: s.Service, Metrics: s.metrics, Log: c.Log, Version: c.Version,
+		MaxJSON: c.Limits.JSONBody, MaxPlanOrState: c.Limits.PlanOrState, MaxTemplate: c.Limits.TemplatePacked,
+	})
+	pages := &console.Console{Service: s.Service, SSO: s.signIn, MaxBody: c.Limits.JSONBody}
+	s.handler.Fallback(pages.Handler())
+}
+
+// Routes lists the API's routes, as "METHOD /path", sorted.
+func (s *Server) Routes() []string { return s.handler.Routes() }
+
 func (s *Server) bootstrap(ctx context.Context) (err error) {
 	s.FirstToken, err = s.Service.Bootstrap(ctx, s.config.AdminToken)
 	return err
@@ -174,8 +194,8 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	}
 
 	web := &http.Server{
-		Handler: s.router, BaseContext: func(net.Listener) context.Context { return lifetime },
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
+		Handler: s.handler, BaseContext: func(net.Listener) context.Context { return lifetime },
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: httpapi.WriteTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)

@@ -9,6 +9,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/httpapi"
 )
 
 const runsPerPage = 15
@@ -56,7 +57,7 @@ func (c *Console) showCluster(v *visit) error {
 	page.Runs, page.Next = runs.Items, v.nextPage(runs.Next)
 	// Never the sensitive ones: screens are shared.
 	if page.Outputs, err = c.Service.Outputs(v.ctx, v.Who, page.Name, false); err != nil {
-		page.OutputsProblem = c.Problem(v.w, v.r, err).Detail
+		page.OutputsProblem = httpapi.ProblemFor(v.w, v.r, err).Detail
 	}
 	return v.render("cluster", page.Name, page)
 }

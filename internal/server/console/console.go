@@ -8,6 +8,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/httpapi"
 	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/sso"
 )
@@ -21,12 +22,6 @@ type Console struct {
 	Service *service.Service
 	SSO     *sso.SignIn
 	MaxBody int64
-	// Elsewhere answers what is neither a page nor asked for by a browser.
-	Elsewhere http.Handler
-	// Problem returns what a caller may be told of an error, and logs the rest.
-	Problem func(http.ResponseWriter, *http.Request, error) *api.Problem
-	// Identified hears whose request it is, for the log.
-	Identified func(r *http.Request, user string)
 }
 
 // Handler returns the console's routes.
@@ -64,7 +59,7 @@ func (c *Console) Handler() http.Handler {
 	noPage := c.private(func(*visit) error { return api.Problemf(http.StatusNotFound, "there is no such page") })
 	r.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/v1/") || !strings.Contains(r.Header.Get("Accept"), "text/html") {
-			c.Elsewhere.ServeHTTP(w, r)
+			httpapi.NotFound(w, r)
 			return
 		}
 		noPage(w, r)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/httpapi"
 )
 
 const (
@@ -68,7 +69,7 @@ func (v *visit) identify() (err error) {
 	if v.Who, err = v.console.Service.Session(ctx, v.session, grants); err != nil {
 		return err
 	}
-	v.console.Identified(v.r, v.Who.User)
+	httpapi.LogUser(v.r, v.Who.User)
 	if v.r.Method == http.MethodPost && !hmac.Equal([]byte(v.field("csrf")), []byte(v.FormToken())) {
 		return api.Problemf(http.StatusForbidden, "this form belongs to another session, so nothing was done; reload its page")
 	}
@@ -99,7 +100,7 @@ func (v *visit) redirect(address string) error {
 }
 
 // refuse makes the next page say why, with the error's status.
-func (v *visit) refuse(err error) { v.Problem = v.console.Problem(v.w, v.r, err) }
+func (v *visit) refuse(err error) { v.Problem = httpapi.ProblemFor(v.w, v.r, err) }
 
 // nextPage returns the address of this page at the cursor, or nothing if there is none.
 func (v *visit) nextPage(cursor string) string {

@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"cmp"
@@ -43,7 +43,7 @@ func recordOf(ctx context.Context) *record {
 }
 
 // observe gives each request an id, a line in the log and a count in the metrics.
-func (s *Server) observe(next http.Handler) http.Handler {
+func (h *Handler) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(inner http.ResponseWriter, r *http.Request) {
 		start, id, rec := time.Now(), strings.ToLower(rand.Text()[:16]), &record{}
 		w := middleware.NewWrapResponseWriter(inner, r.ProtoMajor)
@@ -57,7 +57,7 @@ func (s *Server) observe(next http.Handler) http.Handler {
 				writeProblem(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 				cause = nil
 			}
-			s.logRequest(r, id, cmp.Or(w.Status(), http.StatusOK), time.Since(start))
+			h.logRequest(r, id, cmp.Or(w.Status(), http.StatusOK), time.Since(start))
 			if cause != nil {
 				panic(cause) // the answer has begun, so net/http must cut the connection
 			}
@@ -67,9 +67,9 @@ func (s *Server) observe(next http.Handler) http.Handler {
 }
 
 // logRequest logs the route and never the path or the query, where a caller may have put a secret.
-func (s *Server) logRequest(r *http.Request, id string, status int, took time.Duration) {
+func (h *Handler) logRequest(r *http.Request, id string, status int, took time.Duration) {
 	rec, pattern := recordOf(r.Context()), chi.RouteContext(r.Context()).RoutePattern()
-	s.metrics.ObserveRequest(pattern, status, took)
+	h.Metrics.ObserveRequest(pattern, status, took)
 	level := slog.LevelInfo
 	if pattern == "/healthz" || pattern == "/readyz" || pattern == "/metrics" {
 		level = slog.LevelDebug
@@ -86,7 +86,7 @@ func (s *Server) logRequest(r *http.Request, id string, status int, took time.Du
 	if rec.failure != nil && r.Context().Err() == nil {
 		level, attrs = slog.LevelError, append(attrs, slog.Any("error", rec.failure))
 	}
-	s.config.Log.LogAttrs(r.Context(), level, "request", attrs...)
+	h.Log.LogAttrs(r.Context(), level, "request", attrs...)
 }
 
 func clusterOf(r *http.Request) string {
@@ -97,16 +97,16 @@ func clusterOf(r *http.Request) string {
 }
 
 // guard stands before every route of the API: who is it, may they, and is the body too large?
-func (s *Server) guard(route route) func(huma.Context, func(huma.Context)) {
-	limit := cmp.Or(route.uploadLimit, s.config.Limits.JSONBody)
+func (h *Handler) guard(route route) func(huma.Context, func(huma.Context)) {
+	limit := cmp.Or(route.uploadLimit, h.MaxJSON)
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
-		p, err := s.admit(r, route.action)
+		p, err := h.admit(r, route.action)
 		if err != nil {
 			writeProblem(w, r, err)
 			return
 		}
-		defer s.auditMalformed(r, p, route.action)
+		defer h.auditMalformed(r, p, route.action)
 		if r.ContentLength > limit {
 			writeProblem(w, r, &http.MaxBytesError{Limit: limit})
 			return
@@ -122,7 +122,7 @@ func (s *Server) guard(route route) func(huma.Context, func(huma.Context)) {
 }
 
 // auditMalformed records a write that was turned away before the service saw it, such as a destroy with no confirm.
-func (s *Server) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
+func (h *Handler) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
 	rec := recordOf(r.Context())
 	if rec.handled || r.Method == http.MethodGet {
 		return
@@ -131,10 +131,10 @@ func (s *Server) auditMalformed(r *http.Request, p api.Principal, action auth.Ac
 	if strings.HasPrefix(r.URL.Path, "/v1/runs/") {
 		run = chi.URLParam(r, "id")
 	}
-	rec.failure = s.Service.AuditMalformed(r.Context(), p, action, clusterOf(r), run)
+	rec.failure = h.Service.AuditMalformed(r.Context(), p, action, clusterOf(r), run)
 }
 
-func (s *Server) admit(r *http.Request, action auth.Action) (api.Principal, error) {
+func (h *Handler) admit(r *http.Request, action auth.Action) (api.Principal, error) {
 	if action == (auth.Action{}) {
 		return api.Principal{}, nil
 	}
@@ -144,15 +144,15 @@ func (s *Server) admit(r *http.Request, action auth.Action) (api.Principal, erro
 	if !strings.EqualFold(scheme, "Bearer") {
 		credential = ""
 	}
-	p, err := s.Service.Authenticate(ctx, strings.TrimSpace(credential))
+	p, err := h.Service.Authenticate(ctx, strings.TrimSpace(credential))
 	if err != nil {
 		return p, err
 	}
 	recordOf(ctx).user = p.User
 	if strings.HasPrefix(r.URL.Path, "/v1/runs/") {
-		return p, s.Service.AuthorizeRun(ctx, p, action, chi.URLParam(r, "id"))
+		return p, h.Service.AuthorizeRun(ctx, p, action, chi.URLParam(r, "id"))
 	}
-	return p, s.Service.Authorize(ctx, p, action, clusterOf(r))
+	return p, h.Service.Authorize(ctx, p, action, clusterOf(r))
 }
 
 // setDeadlines replaces the server's timeouts for a request that takes long by design.
@@ -162,8 +162,8 @@ func setDeadlines(w http.ResponseWriter, timeout time.Duration) {
 	_ = control.SetWriteDeadline(deadline)
 }
 
-// problemFor returns what the caller is told of an error, and keeps the rest for the log.
-func problemFor(w http.ResponseWriter, r *http.Request, err error) *api.Problem {
+// ProblemFor returns what the caller is told of an error, and keeps the rest for the log.
+func ProblemFor(w http.ResponseWriter, r *http.Request, err error) *api.Problem {
 	problem := service.AsProblem(err)
 	switch problem.Status {
 	case http.StatusUnauthorized:
@@ -178,7 +178,7 @@ func problemFor(w http.ResponseWriter, r *http.Request, err error) *api.Problem 
 }
 
 func writeProblem(w http.ResponseWriter, r *http.Request, err error) {
-	problem := problemFor(w, r, err)
+	problem := ProblemFor(w, r, err)
 	w.Header().Set("Content-Type", problem.ContentType(""))
 	w.WriteHeader(problem.Status)
 	_ = json.NewEncoder(w).Encode(problem) // the client may be gone

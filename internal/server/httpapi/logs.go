@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"bytes"
@@ -25,13 +25,13 @@ type logQuery struct {
 	After int64 `header:"Last-Event-ID" minimum:"0" doc:"Resume after the event with this id."`
 }
 
-func (s *Server) getLog(ctx context.Context, c caller, in *logQuery) (*huma.StreamResponse, error) {
-	if _, err := c.run(s.Service.Run(ctx, c.Principal, in.ID)); err != nil {
+func (h *Handler) getLog(ctx context.Context, c caller, in *logQuery) (*huma.StreamResponse, error) {
+	if _, err := c.run(h.Service.Run(ctx, c.Principal, in.ID)); err != nil {
 		return nil, err
 	}
-	send := s.sendLog
+	send := h.sendLog
 	if strings.Contains(c.request.Header.Get("Accept"), mediaEvents) {
-		send = s.streamLog
+		send = h.streamLog
 	}
 	return &huma.StreamResponse{Body: func(huma.Context) {
 		if err := send(ctx, c, in); err != nil {
@@ -47,9 +47,9 @@ func abort(w http.ResponseWriter) {
 	panic(http.ErrAbortHandler)
 }
 
-func (s *Server) sendLog(ctx context.Context, c caller, in *logQuery) error {
+func (h *Handler) sendLog(ctx context.Context, c caller, in *logQuery) error {
 	c.writer.Header().Set("Content-Type", mediaText)
-	return s.Service.ReadLog(ctx, c.Principal, in.ID, in.After, func(lines []api.LogLine) error {
+	return h.Service.ReadLog(ctx, c.Principal, in.ID, in.After, func(lines []api.LogLine) error {
 		var text bytes.Buffer
 		for _, line := range lines {
 			text.WriteString(line.Text + "\n")
@@ -60,7 +60,7 @@ func (s *Server) sendLog(ctx context.Context, c caller, in *logQuery) error {
 
 // streamLog sends each line as a message, each new status as a status event,
 // and the last status as an end event.
-func (s *Server) streamLog(ctx context.Context, c caller, in *logQuery) error {
+func (h *Handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
 	c.writer.Header().Set("Content-Type", mediaEvents)
 	c.writer.Header().Set("X-Accel-Buffering", "no") // for nginx
 	var (
@@ -84,7 +84,7 @@ func (s *Server) streamLog(ctx context.Context, c caller, in *logQuery) error {
 			event = fmt.Sprintf("event: status\ndata: %s\n\n", run.Status)
 		case time.Since(lastSent) > keepAlive:
 			// A stream must not outlive its token for long.
-			if _, err := s.admit(c.request, auth.ReadRun); err != nil {
+			if _, err := h.admit(c.request, auth.ReadRun); err != nil {
 				return err
 			}
 			event = ": waiting\n\n"
@@ -94,7 +94,7 @@ func (s *Server) streamLog(ctx context.Context, c caller, in *logQuery) error {
 		status, lastSent = run.Status, time.Now()
 		return c.send([]byte(event))
 	}
-	err := s.Service.FollowLog(ctx, c.Principal, in.ID, in.After, emit, seen)
+	err := h.Service.FollowLog(ctx, c.Principal, in.ID, in.After, emit, seen)
 	if errors.Is(err, context.Canceled) {
 		return nil // with no end event, the client resumes
 	}
@@ -102,7 +102,7 @@ func (s *Server) streamLog(ctx context.Context, c caller, in *logQuery) error {
 }
 
 func (c caller) send(data []byte) error {
-	setDeadlines(c.writer, keepAlive+writeTimeout)
+	setDeadlines(c.writer, keepAlive+WriteTimeout)
 	if _, err := c.writer.Write(data); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"context"
@@ -47,10 +47,10 @@ type caller struct {
 type callerKey struct{}
 
 // handle registers a route, and with it the route's part of the OpenAPI document.
-func handle[In, Out any](s *Server, r route, handler func(context.Context, caller, *In) (*Out, error)) {
+func handle[In, Out any](h *Handler, r route, handler func(context.Context, caller, *In) (*Out, error)) {
 	op := huma.Operation{
 		OperationID: r.id, Method: r.method, Path: r.path, Summary: r.summary, DefaultStatus: r.status,
-		MaxBodyBytes: s.config.Limits.JSONBody, BodyReadTimeout: -1, Middlewares: huma.Middlewares{s.guard(r)},
+		MaxBodyBytes: h.MaxJSON, BodyReadTimeout: -1, Middlewares: huma.Middlewares{h.guard(r)},
 	}
 	if r.action != (auth.Action{}) {
 		op.Security = []map[string][]string{{"token": {}}}
@@ -63,34 +63,34 @@ func handle[In, Out any](s *Server, r route, handler func(context.Context, calle
 		}
 		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: content}}
 	}
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
+	huma.Register(h.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		c, _ := ctx.Value(callerKey{}).(caller)
 		recordOf(ctx).handled = true
 		out, err := handler(ctx, c, in)
 		if err != nil {
-			return nil, problemFor(c.writer, c.request, err)
+			return nil, ProblemFor(c.writer, c.request, err)
 		}
 		return out, nil
 	})
 	if r.upload != "" {
 		// Added afterwards, or huma would read the body into memory.
-		item := s.api.OpenAPI().Paths[r.path]
+		item := h.api.OpenAPI().Paths[r.path]
 		documented := map[string]*huma.Operation{http.MethodPut: item.Put, http.MethodPost: item.Post}[r.method]
 		documented.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{r.upload: {}}}
 	}
 }
 
 // newAPI configures huma, whose settings are variables of its package.
-func newAPI(s *Server) huma.API {
+func newAPI(h *Handler) huma.API {
 	configureHuma()
-	config := huma.DefaultConfig("tfguard", s.config.Version)
+	config := huma.DefaultConfig("tfguard", h.Version)
 	config.Info.Description = "Plans, applies and destroys clusters, and refuses destruction that nobody asked for."
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
 	config.RejectUnknownQueryParameters = true
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalStrictly}
 	config.Formats = map[string]huma.Format{mediaJSON: format, "json": format}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
-	return humachi.New(s.router, config)
+	return humachi.New(h.router, config)
 }
 
 // unmarshalStrictly rejects what two readers of a request could take differently.
@@ -118,20 +118,18 @@ var configureHuma = sync.OnceFunc(func() {
 	}
 })
 
-func (s *Server) addRoutes() {
-	s.api = newAPI(s)
-	s.addHealthRoutes()
-	s.addTemplateRoutes()
-	s.addClusterRoutes()
-	s.addStateRoutes()
-	s.addRunRoutes()
-	s.addAccessRoutes()
-	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		writeProblem(w, r, api.Problemf(http.StatusNotFound, "there is no such route; /openapi.json lists them"))
-	})
-	s.router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+func (h *Handler) addRoutes() {
+	h.api = newAPI(h)
+	h.addHealthRoutes()
+	h.addTemplateRoutes()
+	h.addClusterRoutes()
+	h.addStateRoutes()
+	h.addRunRoutes()
+	h.addAccessRoutes()
+	h.router.NotFound(NotFound)
+	h.router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-			if s.router.Match(chi.NewRouteContext(), method, r.URL.Path) {
+			if h.router.Match(chi.NewRouteContext(), method, r.URL.Path) {
 				w.Header().Add("Allow", method)
 			}
 		}
@@ -140,9 +138,9 @@ func (s *Server) addRoutes() {
 }
 
 // Routes lists every route of the API that the router has, as "METHOD /path", sorted.
-func (s *Server) Routes() []string {
+func (h *Handler) Routes() []string {
 	var routes []string
-	for _, route := range s.router.Routes() {
+	for _, route := range h.router.Routes() {
 		if route.SubRoutes != nil || strings.HasSuffix(route.Pattern, "*") {
 			continue // something mounted beside the API
 		}

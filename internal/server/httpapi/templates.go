@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"context"
@@ -14,40 +14,40 @@ type Named struct {
 	Name string `path:"name"`
 }
 
-func (s *Server) addTemplateRoutes() {
+func (h *Handler) addTemplateRoutes() {
 	type published struct {
 		Status int
 		Body   api.Template
 	}
-	handle(s, route{
+	handle(h, route{
 		id: "publish-template", method: http.MethodPut, path: "/v1/templates/{name}", action: auth.PublishTemplate, status: http.StatusCreated,
-		summary: "Publish a .tar.gz as the next version; 200 if it equals the newest", upload: "application/gzip", uploadLimit: s.config.Limits.TemplatePacked,
+		summary: "Publish a .tar.gz as the next version; 200 if it equals the newest", upload: "application/gzip", uploadLimit: h.MaxTemplate,
 	}, func(ctx context.Context, c caller, in *Named) (*published, error) {
-		t, added, err := s.Service.PublishTemplate(ctx, c.Principal, in.Name, c.request.Body)
+		t, added, err := h.Service.PublishTemplate(ctx, c.Principal, in.Name, c.request.Body)
 		if added {
 			return &published{http.StatusCreated, t}, err
 		}
 		return &published{http.StatusOK, t}, err
 	})
 
-	handle(s, route{id: "list-templates", method: http.MethodGet, path: "/v1/templates", action: auth.ReadTemplate, summary: "List the newest version of each template"},
+	handle(h, route{id: "list-templates", method: http.MethodGet, path: "/v1/templates", action: auth.ReadTemplate, summary: "List the newest version of each template"},
 		func(ctx context.Context, c caller, page *api.Page) (*reply[api.List[api.Template]], error) {
-			return answer(s.Service.ListTemplates(ctx, c.Principal, *page))
+			return answer(h.Service.ListTemplates(ctx, c.Principal, *page))
 		})
 
 	type versioned struct {
 		Named
 		Version int `query:"version" minimum:"1" maximum:"2147483647" doc:"The newest by default."`
 	}
-	handle(s, route{id: "get-template", method: http.MethodGet, path: "/v1/templates/{name}", action: auth.ReadTemplate, summary: "Get a template and its variables"},
+	handle(h, route{id: "get-template", method: http.MethodGet, path: "/v1/templates/{name}", action: auth.ReadTemplate, summary: "Get a template and its variables"},
 		func(ctx context.Context, c caller, in *versioned) (*reply[api.Template], error) {
-			return answer(s.Service.Template(ctx, c.Principal, in.Name, in.Version))
+			return answer(h.Service.Template(ctx, c.Principal, in.Name, in.Version))
 		})
 
-	handle(s, route{
+	handle(h, route{
 		id: "check-plan", method: http.MethodPost, path: "/v1/check", action: auth.CheckPlan,
-		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: s.config.Limits.PlanOrState,
+		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
 	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*reply[*report.Report], error) {
-		return answer(s.Service.Check(ctx, c.Principal, *in, c.request.Body))
+		return answer(h.Service.Check(ctx, c.Principal, *in, c.request.Body))
 	})
 }

@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"context"
@@ -10,19 +10,19 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-func (s *Server) addStateRoutes() {
-	handle(s, route{
+func (h *Handler) addStateRoutes() {
+	handle(h, route{
 		id: "get-outputs", method: http.MethodGet, path: "/v1/clusters/{name}/outputs", action: auth.ReadOutputs,
 		summary: "Get a cluster's outputs; only an admin gets the sensitive ones", produces: []string{mediaJSON, outputs.YAML.ContentType(), mediaText},
-	}, s.getOutputs)
+	}, h.getOutputs)
 
 	type detailsQuery struct {
 		Named
 		Sensitive bool `query:"sensitive" doc:"Include sensitive values, for an admin."`
 	}
-	handle(s, route{id: "get-output-details", method: http.MethodGet, path: "/v1/clusters/{name}/output-details", action: auth.ReadOutputs, summary: "Get a cluster's outputs in the form of the engine's output -json"},
+	handle(h, route{id: "get-output-details", method: http.MethodGet, path: "/v1/clusters/{name}/output-details", action: auth.ReadOutputs, summary: "Get a cluster's outputs in the form of the engine's output -json"},
 		func(ctx context.Context, c caller, in *detailsQuery) (*reply[outputs.Outputs], error) {
-			return answer(s.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
+			return answer(h.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
 		})
 
 	type stateQuery struct {
@@ -30,14 +30,14 @@ func (s *Server) addStateRoutes() {
 		Serial string `query:"serial" doc:"An earlier state, by its serial."`
 		ID     int64  `query:"id" minimum:"1" doc:"Any state, also one that was kept aside, by its id."`
 	}
-	handle(s, route{id: "get-state", method: http.MethodGet, path: "/v1/clusters/{name}/state", action: auth.ReadState, summary: "Download the engine's state file", produces: []string{mediaJSON}},
+	handle(h, route{id: "get-state", method: http.MethodGet, path: "/v1/clusters/{name}/state", action: auth.ReadState, summary: "Download the engine's state file", produces: []string{mediaJSON}},
 		func(ctx context.Context, c caller, in *stateQuery) (*document, error) {
 			serial, err := parseSerial("serial", in.Serial)
 			if err != nil {
 				return nil, err
 			}
 			setDeadlines(c.writer, uploadTimeout)
-			state, err := s.Service.State(ctx, c.Principal, in.Name, in.ID, serial)
+			state, err := h.Service.State(ctx, c.Principal, in.Name, in.ID, serial)
 			return &document{mediaJSON, state}, err
 		})
 
@@ -45,29 +45,29 @@ func (s *Server) addStateRoutes() {
 		Named
 		Replaces string `query:"replaces" doc:"The serial of the current state, to replace one that has objects."`
 	}
-	handle(s, route{
+	handle(h, route{
 		id: "put-state", method: http.MethodPut, path: "/v1/clusters/{name}/state", action: auth.WriteState,
-		summary: "Adopt existing infrastructure, or repair the state", upload: mediaJSON, uploadLimit: s.config.Limits.PlanOrState,
+		summary: "Adopt existing infrastructure, or repair the state", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
 	}, func(ctx context.Context, c caller, in *stateUpload) (*reply[api.StateVersion], error) {
 		replaces, err := parseSerial("replaces", in.Replaces)
 		if err != nil {
 			return nil, err
 		}
-		return answer(s.Service.PutState(ctx, c.Principal, in.Name, replaces, c.request.Body))
+		return answer(h.Service.PutState(ctx, c.Principal, in.Name, replaces, c.request.Body))
 	})
 
 	type versionsQuery struct {
 		Named
 		api.Page
 	}
-	handle(s, route{id: "list-state-versions", method: http.MethodGet, path: "/v1/clusters/{name}/state-versions", action: auth.ReadState, summary: "List every state, newest first"},
+	handle(h, route{id: "list-state-versions", method: http.MethodGet, path: "/v1/clusters/{name}/state-versions", action: auth.ReadState, summary: "List every state, newest first"},
 		func(ctx context.Context, c caller, in *versionsQuery) (*reply[api.List[api.StateVersion]], error) {
-			return answer(s.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
+			return answer(h.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
 		})
 
-	handle(s, route{id: "untaint", method: http.MethodPost, path: "/v1/clusters/{name}/untaint", action: auth.Untaint, summary: "Keep an object that an interrupted create left tainted"},
+	handle(h, route{id: "untaint", method: http.MethodPost, path: "/v1/clusters/{name}/untaint", action: auth.Untaint, summary: "Keep an object that an interrupted create left tainted"},
 		func(ctx context.Context, c caller, in *namedWith[api.Untaint]) (*reply[api.StateVersion], error) {
-			return answer(s.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
+			return answer(h.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
 		})
 }
 
@@ -77,8 +77,8 @@ type outputsQuery struct {
 	Sensitive bool           `query:"sensitive" default:"true" doc:"With false, an admin too gets no sensitive output. A ConfigMap never has one."`
 }
 
-func (s *Server) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*document, error) {
-	found, err := s.Service.Outputs(ctx, c.Principal, in.Name, in.Sensitive && in.Format != outputs.ConfigMap)
+func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*document, error) {
+	found, err := h.Service.Outputs(ctx, c.Principal, in.Name, in.Sensitive && in.Format != outputs.ConfigMap)
 	if err != nil {
 		return nil, err
 	}

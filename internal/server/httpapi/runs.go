@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"context"
@@ -25,61 +25,61 @@ type submission[T any] struct {
 // maxWait is the longest that ?wait= blocks; a caller who asked for more asks again.
 const maxWait = 10 * time.Minute
 
-func (s *Server) addRunRoutes() {
+func (h *Handler) addRunRoutes() {
 	submit := func(operation report.Operation, action auth.Action, summary string) route {
 		return route{id: string(operation), method: http.MethodPost, path: "/v1/clusters/{name}/" + string(operation), action: action, status: http.StatusAccepted, summary: summary}
 	}
-	handle(s, submit(report.Plan, auth.Plan, "Queue a plan, which changes nothing"),
+	handle(h, submit(report.Plan, auth.Plan, "Queue a plan, which changes nothing"),
 		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*located[api.Run], error) {
-			return c.accepted(s.Service.Plan(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
+			return c.accepted(h.Service.Plan(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
-	handle(s, submit("preview", auth.Plan, "Queue a plan that is judged as an apply or a destroy would be"),
+	handle(h, submit("preview", auth.Plan, "Queue a plan that is judged as an apply or a destroy would be"),
 		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*located[api.Run], error) {
-			return c.accepted(s.Service.Preview(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
+			return c.accepted(h.Service.Preview(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
-	handle(s, submit(report.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
+	handle(h, submit(report.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
 		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*located[api.Run], error) {
-			return c.accepted(s.Service.Apply(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
+			return c.accepted(h.Service.Apply(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
-	handle(s, submit(report.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
+	handle(h, submit(report.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
 		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*located[api.Run], error) {
-			return c.accepted(s.Service.Destroy(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
+			return c.accepted(h.Service.Destroy(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 
 	type clusterRuns struct {
 		Named
 		api.RunFilter
 	}
-	handle(s, route{id: "list-cluster-runs", method: http.MethodGet, path: "/v1/clusters/{name}/runs", action: auth.ReadRun, summary: "List a cluster's runs, newest first"},
+	handle(h, route{id: "list-cluster-runs", method: http.MethodGet, path: "/v1/clusters/{name}/runs", action: auth.ReadRun, summary: "List a cluster's runs, newest first"},
 		func(ctx context.Context, c caller, in *clusterRuns) (*reply[api.List[api.Run]], error) {
-			return answer(s.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
+			return answer(h.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
 		})
-	handle(s, route{id: "list-runs", method: http.MethodGet, path: "/v1/runs", action: auth.ReadRun, summary: "List the runs of every cluster, newest first"},
+	handle(h, route{id: "list-runs", method: http.MethodGet, path: "/v1/runs", action: auth.ReadRun, summary: "List the runs of every cluster, newest first"},
 		func(ctx context.Context, c caller, filter *api.RunFilter) (*reply[api.List[api.Run]], error) {
-			return answer(s.Service.ListRuns(ctx, c.Principal, *filter))
+			return answer(h.Service.ListRuns(ctx, c.Principal, *filter))
 		})
 
-	handle(s, route{id: "get-run", method: http.MethodGet, path: "/v1/runs/{id}", action: auth.ReadRun, summary: "Get a run, or wait for it"}, s.getRun)
-	handle(s, route{
+	handle(h, route{id: "get-run", method: http.MethodGet, path: "/v1/runs/{id}", action: auth.ReadRun, summary: "Get a run, or wait for it"}, h.getRun)
+	handle(h, route{
 		id: "get-log", method: http.MethodGet, path: "/v1/runs/{id}/logs", action: auth.ReadRun,
 		summary: "Get a run's log, or follow it with Accept: text/event-stream", produces: []string{mediaText, mediaEvents},
-	}, s.getLog)
+	}, h.getLog)
 
 	type approval struct {
 		Identified
 		Body api.Approval
 	}
-	handle(s, route{id: "approve-run", method: http.MethodPost, path: "/v1/runs/{id}/approve", action: auth.Approve, summary: "Approve someone else's run"},
+	handle(h, route{id: "approve-run", method: http.MethodPost, path: "/v1/runs/{id}/approve", action: auth.Approve, summary: "Approve someone else's run"},
 		func(ctx context.Context, c caller, in *approval) (*reply[api.Run], error) {
-			return c.run(s.Service.Approve(ctx, c.Principal, in.ID, in.Body))
+			return c.run(h.Service.Approve(ctx, c.Principal, in.ID, in.Body))
 		})
 	type cancellation struct {
 		Identified
 		Body *struct{} // so that a field is rejected, not ignored
 	}
-	handle(s, route{id: "cancel-run", method: http.MethodPost, path: "/v1/runs/{id}/cancel", action: auth.Cancel, summary: "Cancel a run"},
+	handle(h, route{id: "cancel-run", method: http.MethodPost, path: "/v1/runs/{id}/cancel", action: auth.Cancel, summary: "Cancel a run"},
 		func(ctx context.Context, c caller, in *cancellation) (*reply[api.Run], error) {
-			return c.run(s.Service.Cancel(ctx, c.Principal, in.ID))
+			return c.run(h.Service.Cancel(ctx, c.Principal, in.ID))
 		})
 }
 
@@ -88,17 +88,17 @@ type runQuery struct {
 	Wait string `query:"wait" doc:"Block for up to this long, such as 30s, until the run ends or awaits approval."`
 }
 
-func (s *Server) getRun(ctx context.Context, c caller, in *runQuery) (*reply[api.Run], error) {
+func (h *Handler) getRun(ctx context.Context, c caller, in *runQuery) (*reply[api.Run], error) {
 	if in.Wait == "" {
-		return c.run(s.Service.Run(ctx, c.Principal, in.ID))
+		return c.run(h.Service.Run(ctx, c.Principal, in.ID))
 	}
 	wait, err := time.ParseDuration(in.Wait)
 	if err != nil || wait < 0 {
 		return nil, api.Problemf(http.StatusUnprocessableEntity, "wait must be a duration such as 30s")
 	}
 	wait = min(wait, maxWait)
-	setDeadlines(c.writer, wait+writeTimeout)
-	return c.run(s.Service.AwaitRun(ctx, c.Principal, in.ID, wait))
+	setDeadlines(c.writer, wait+WriteTimeout)
+	return c.run(h.Service.AwaitRun(ctx, c.Principal, in.ID, wait))
 }
 
 // run answers with a run, and ties the request's line in the log to it.

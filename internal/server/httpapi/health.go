@@ -1,4 +1,4 @@
-package server
+package httpapi
 
 import (
 	"context"
@@ -38,26 +38,26 @@ func probeByHead(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) addHealthRoutes() {
-	handle(s, route{id: "health", method: http.MethodGet, path: "/healthz", summary: "Say that the process is alive"},
+func (h *Handler) addHealthRoutes() {
+	handle(h, route{id: "health", method: http.MethodGet, path: "/healthz", summary: "Say that the process is alive"},
 		func(context.Context, caller, *struct{}) (*reply[health], error) { return answer(health{"ok"}, nil) })
 
-	handle(s, route{id: "ready", method: http.MethodGet, path: "/readyz", summary: "Say whether the database answers and the server is not shutting down"},
+	handle(h, route{id: "ready", method: http.MethodGet, path: "/readyz", summary: "Say whether the database answers and the server is not shutting down"},
 		func(ctx context.Context, _ caller, _ *struct{}) (*reply[health], error) {
 			ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 			defer cancel()
-			return answer(health{"ok"}, s.Service.Ready(ctx))
+			return answer(health{"ok"}, h.Service.Ready(ctx))
 		})
 
-	openAPI := sync.OnceValues(func() ([]byte, error) { return json.Marshal(s.api.OpenAPI()) })
-	handle(s, route{id: "openapi", method: http.MethodGet, path: "/openapi.json", summary: "Get this document", produces: []string{mediaJSON}},
+	openAPI := sync.OnceValues(func() ([]byte, error) { return json.Marshal(h.api.OpenAPI()) })
+	handle(h, route{id: "openapi", method: http.MethodGet, path: "/openapi.json", summary: "Get this document", produces: []string{mediaJSON}},
 		func(context.Context, caller, *struct{}) (*document, error) {
 			body, err := openAPI()
 			return &document{mediaJSON, body}, err
 		})
 
-	metrics := s.metrics.Handler()
-	handle(s, route{id: "metrics", method: http.MethodGet, path: "/metrics", action: auth.ReadMetrics, summary: "Get metrics for Prometheus", produces: []string{mediaText}},
+	metrics := h.Metrics.Handler()
+	handle(h, route{id: "metrics", method: http.MethodGet, path: "/metrics", action: auth.ReadMetrics, summary: "Get metrics for Prometheus", produces: []string{mediaText}},
 		func(_ context.Context, c caller, _ *struct{}) (*huma.StreamResponse, error) {
 			return &huma.StreamResponse{Body: func(huma.Context) { metrics.ServeHTTP(c.writer, c.request) }}, nil
 		})

@@ -1,0 +1,60 @@
+// Package httpapi serves the service over HTTP: routes, authentication, request logs and log streaming.
+package httpapi
+
+import (
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/metrics"
+	"github.com/tfguard/tfguard/internal/server/service"
+)
+
+const (
+	// WriteTimeout is what the http.Server should allow an answer. Routes that wait or stream extend it.
+	WriteTimeout = time.Minute
+	// uploadTimeout covers a large body and, for a template, installing its providers.
+	uploadTimeout = 15 * time.Minute
+)
+
+// Options are what a Handler works with.
+type Options struct {
+	Service *service.Service
+	Metrics *metrics.Metrics
+	Log     *slog.Logger
+	Version string
+	// The largest request bodies, in bytes.
+	MaxJSON, MaxPlanOrState, MaxTemplate int64
+}
+
+// A Handler is the API's router.
+type Handler struct {
+	Options
+	router *chi.Mux
+	api    huma.API
+}
+
+// New registers every route.
+func New(o Options) *Handler {
+	h := &Handler{Options: o, router: chi.NewRouter()}
+	h.router.Use(h.observe, probeByHead)
+	h.addRoutes()
+	return h
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.router.ServeHTTP(w, r) }
+
+// Fallback sends the requests that match no route to next. They are logged and counted like the rest.
+func (h *Handler) Fallback(next http.Handler) { h.router.NotFound(next.ServeHTTP) }
+
+// NotFound is the API's answer to a request that matches no route.
+func NotFound(w http.ResponseWriter, r *http.Request) {
+	writeProblem(w, r, api.Problemf(http.StatusNotFound, "there is no such route; /openapi.json lists them"))
+}
+
+// LogUser names the caller in the request's log line.
+func LogUser(r *http.Request, user string) { recordOf(r.Context()).user = user }
