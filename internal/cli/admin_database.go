@@ -7,26 +7,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/server/admin"
+	"github.com/tfguard/tfguard/internal/server/storage"
 )
 
 const quarantined = "Every cluster is held, and every unfinished run has ended. Plan each cluster, check that its state fits what exists, and then recover it."
 
 // databaseCommand completes a command that works on a database which exists, and prints what work returns.
-func (a *app) databaseCommand(cmd *cobra.Command, work func(ctx context.Context, s server.Storage, args []string) (string, error)) *cobra.Command {
-	var storage server.Storage
-	addStorageFlags(cmd, &storage)
+func (a *app) databaseCommand(cmd *cobra.Command, work func(ctx context.Context, s storage.Settings, args []string) (string, error)) *cobra.Command {
+	var settings storage.Settings
+	addStorageFlags(cmd, &settings)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := readServerEnvironment(cmd, &storage, "to"); err != nil {
+		if err := readServerEnvironment(cmd, &settings, "to", "user"); err != nil {
 			return err
 		}
-		if err := requireDatabase(storage); err != nil {
+		if err := settings.RequireDatabase(); err != nil {
 			return err
 		}
-		result, err := work(cmd.Context(), storage, args)
-		if err == nil {
-			fmt.Fprintln(a.Out, result)
+		result, err := work(cmd.Context(), settings, args)
+		if err != nil {
+			return err
 		}
+		_, err = fmt.Fprintln(a.Out, result)
 		return err
 	}
 	return cmd
@@ -37,15 +39,15 @@ func (a *app) backupCommand() *cobra.Command {
 		Use:   "backup FILE",
 		Short: "Write a snapshot of the database to a new file, while servers run",
 		Args:  cobra.ExactArgs(1),
-	}, func(ctx context.Context, s server.Storage, args []string) (string, error) {
-		return "Wrote " + args[0] + ". It does not hold the encryption key, and is of no use without it.", s.Backup(ctx, args[0])
+	}, func(ctx context.Context, s storage.Settings, args []string) (string, error) {
+		return "Wrote " + args[0] + ". It does not hold the encryption key, and is of no use without it.", admin.Backup(ctx, s, args[0])
 	})
 }
 
 func (a *app) restoreCommand() *cobra.Command {
 	var (
-		storage server.Storage
-		exact   bool
+		settings storage.Settings
+		exact    bool
 	)
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
@@ -56,10 +58,10 @@ Runs may have been carried out since the backup, so every cluster is held and
 every unfinished run is ended, unless you pass --exact.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := readServerEnvironment(cmd, &storage, "exact"); err != nil {
+			if err := readServerEnvironment(cmd, &settings, "exact"); err != nil {
 				return err
 			}
-			if err := storage.Restore(cmd.Context(), args[0], exact); err != nil {
+			if err := admin.Restore(cmd.Context(), settings, args[0], exact); err != nil {
 				return err
 			}
 			fmt.Fprintln(a.Out, "Restored. Start the server with the encryption key that it had at the backup.")
@@ -69,7 +71,7 @@ every unfinished run is ended, unless you pass --exact.`,
 			return nil
 		},
 	}
-	addStorageFlags(cmd, &storage)
+	addStorageFlags(cmd, &settings)
 	cmd.Flags().BoolVar(&exact, "exact", false, "hold nothing and keep the queue; only if no server has run since the backup")
 	return cmd
 }
@@ -79,8 +81,8 @@ func (a *app) quarantineCommand() *cobra.Command {
 		Use:   "quarantine",
 		Short: "Hold every cluster and end every unfinished run, after a restore by other tools",
 		Args:  cobra.NoArgs,
-	}, func(ctx context.Context, s server.Storage, _ []string) (string, error) {
-		return quarantined, s.Quarantine(ctx)
+	}, func(ctx context.Context, s storage.Settings, _ []string) (string, error) {
+		return quarantined, admin.Quarantine(ctx, s)
 	})
 }
 
@@ -90,9 +92,9 @@ func (a *app) moveCommand() *cobra.Command {
 		Use:   "move --to URL",
 		Short: "Move a stopped server from SQLite to an empty PostgreSQL database",
 		Args:  cobra.NoArgs,
-	}, func(ctx context.Context, s server.Storage, _ []string) (string, error) {
-		return "Moved. Start each replica with --database and TFGUARD_ENCRYPTION_KEY; a key that the server made itself is in its data directory, as " + server.KeyFile + ".",
-			s.MoveTo(ctx, target)
+	}, func(ctx context.Context, s storage.Settings, _ []string) (string, error) {
+		return "Moved. Start each replica with --database and TFGUARD_ENCRYPTION_KEY; a key that the server made itself is in its data directory, as " + storage.KeyFile + ".",
+			admin.MoveTo(ctx, s, target)
 	})
 	cmd.Flags().StringVar(&target, "to", "", "the new database's postgres:// `URL`")
 	return cmd
@@ -108,8 +110,8 @@ TFGUARD_OLD_ENCRYPTION_KEYS are no longer needed.
 Replicas on PostgreSQL go on running, once they all encrypt with the new key.
 A server on SQLite must be stopped. It is safe to interrupt, and to run again.`,
 		Args: cobra.NoArgs,
-	}, func(ctx context.Context, s server.Storage, _ []string) (string, error) {
-		r, err := s.RotateKeys(ctx)
+	}, func(ctx context.Context, s storage.Settings, _ []string) (string, error) {
+		r, err := admin.RotateKeys(ctx, s)
 		if len(r.Retired) == 0 {
 			return "Everything is already encrypted with the current key.", err
 		}

@@ -41,13 +41,13 @@ SIGTERM lets running applies finish.`,
 		GroupID: groupServer,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := readServerEnvironment(cmd, &o.Storage, "policy", "strict"); err != nil {
+			if err := readServerEnvironment(cmd, &o.Settings, "policy", "strict"); err != nil {
 				return err
 			}
 			return a.serve(cmd.Context(), o)
 		},
 	}
-	addStorageFlags(cmd, &o.Storage)
+	addStorageFlags(cmd, &o.Settings)
 	flags := cmd.Flags()
 	flags.StringVar(&o.Listen, "listen", o.Listen, "the `address` to listen on")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this `file`")

@@ -15,17 +15,18 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/server/storage"
 )
 
 // addStorageFlags is for the commands that open a server's database.
-func addStorageFlags(cmd *cobra.Command, s *server.Storage) {
+func addStorageFlags(cmd *cobra.Command, s *storage.Settings) {
 	cmd.Flags().StringVar(&s.DataDir, "data-dir", server.DefaultConfig().DataDir, "the `directory` of the server's caches and, with SQLite, of its data")
 	cmd.Flags().StringVar(&s.Database, "database", "", "a postgres:// `URL`; SQLite by default")
 }
 
 // readServerEnvironment reads the keys, and sets each of the command's own
 // flags that was not given from its TFGUARD_ variable.
-func readServerEnvironment(cmd *cobra.Command, s *server.Storage, except ...string) (err error) {
+func readServerEnvironment(cmd *cobra.Command, s *storage.Settings, except ...string) (err error) {
 	s.EncryptionKey = os.Getenv("TFGUARD_ENCRYPTION_KEY")
 	s.OldKeys = strings.FieldsFunc(os.Getenv("TFGUARD_OLD_ENCRYPTION_KEYS"), func(r rune) bool { return r == ',' || r == ' ' })
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {

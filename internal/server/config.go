@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/text/glob"
@@ -16,7 +17,7 @@ import (
 
 // Config is how a server is set up. Start from DefaultConfig.
 type Config struct {
-	Storage
+	storage.Settings
 	Listen          string
 	TLSCert, TLSKey string
 	AdminToken      string
@@ -51,9 +52,9 @@ type Limits struct {
 // DefaultConfig returns the settings of `tfguard serve` with no flags.
 func DefaultConfig() Config {
 	return Config{
-		Storage: Storage{DataDir: "tfguard-data"},
-		Listen:  "127.0.0.1:8080",
-		Workers: max(4, runtime.GOMAXPROCS(0)), // an engine mostly waits for its provider's API
+		Settings: storage.Settings{DataDir: "tfguard-data"},
+		Listen:   "127.0.0.1:8080",
+		Workers:  max(4, runtime.GOMAXPROCS(0)), // an engine mostly waits for its provider's API
 		Limits: Limits{
 			JSONBody: 1 << 20, PlanOrState: 256 << 20, TemplatePacked: 64 << 20,
 			Template: template.Limits{Bytes: 512 << 20, Files: 20_000}, QueuedRuns: 100,

@@ -22,6 +22,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/metrics"
 	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/sso"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/template"
 	"github.com/tfguard/tfguard/internal/server/worker"
@@ -75,7 +76,7 @@ func (s *Server) lockDataDir(context.Context) (err error) {
 	}
 	locks := []string{filepath.Join(s.config.DataDir, "server.lock")}
 	if path, err := s.config.Location(); err == nil && !store.IsPostgres(path) {
-		locks = append(locks, path+lockSuffix)
+		locks = append(locks, path+storage.LockSuffix)
 	}
 	for _, path := range locks {
 		lock := flock.New(path)

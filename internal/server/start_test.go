@@ -18,6 +18,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server"
 	"github.com/tfguard/tfguard/internal/server/seal"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -97,7 +98,7 @@ func TestServeWithNoSettings(t *testing.T) {
 	p.Kill()
 	p.Start().Get("/v1/templates/nodes").Want(http.StatusOK)
 	equal(t, "times the token was shown", len(shown.FindAllString(p.Output.String(), -1)), 1)
-	for _, name := range []string{".", server.DatabaseFile, server.KeyFile} {
+	for _, name := range []string{".", storage.DatabaseFile, storage.KeyFile} {
 		if info, err := os.Stat(filepath.Join(p.DataDir, "tfguard-data", name)); err != nil || info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is missing, or open to others: %v", name, err)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/server"
 	st "github.com/tfguard/tfguard/internal/server/servertest"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ resource "terraform_data" "node" {
   provisioner "local-exec" { command = "ln -s absent/file errored.tfstate" }
 }`})
 	admin.CreateCluster("prod", "full", "")
-	db, err := sql.Open("sqlite", filepath.Join(admin.Config.DataDir, server.DatabaseFile)+"?_pragma=busy_timeout(60000)")
+	db, err := sql.Open("sqlite", filepath.Join(admin.Config.DataDir, storage.DatabaseFile)+"?_pragma=busy_timeout(60000)")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +96,7 @@ resource "terraform_data" "node" {
 
 func TestTwoServersCannotShareASQLiteFile(t *testing.T) {
 	t.Parallel()
-	file := filepath.Join(st.Start(t, "").Config.DataDir, server.DatabaseFile)
+	file := filepath.Join(st.Start(t, "").Config.DataDir, storage.DatabaseFile)
 	_, err := server.New(t.Context(), st.Config(t, "sqlite://"+file))
 	if err == nil || !strings.Contains(err.Error(), "another tfguard server") {
 		t.Errorf("a second server got %v", err)

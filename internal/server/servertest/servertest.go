@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/server"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ type Server struct {
 func Config(t testing.TB, database string) server.Config {
 	t.Helper()
 	c := server.DefaultConfig()
-	c.Storage = server.Storage{DataDir: filepath.Join(t.TempDir(), "data"), Database: database, EncryptionKey: EncryptionKey}
+	c.Settings = storage.Settings{DataDir: filepath.Join(t.TempDir(), "data"), Database: database, EncryptionKey: EncryptionKey}
 	c.Listen, c.AdminToken, c.Environ = "127.0.0.1:0", AdminToken, testenv.Environ(t)
 	c.Engine.Name = testenv.Tool(t, "terraform")
 	c.DrainTimeout = time.Minute // so that a failed test does not wait for ever on a gate

@@ -1,38 +1,32 @@
-package server
+// Package admin has the operations that work on a database directly, without a running server or a token.
+package admin
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/fileutil"
+	"github.com/tfguard/tfguard/internal/server/service"
+	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
-// LocalAdmin is the audit trail's name for whoever works on the database directly.
-const LocalAdmin = "(tfguard admin)"
+// User is the audit trail's name for whoever works on the database directly.
+const User = "(tfguard admin)"
 
-// The files beside a SQLite database.
-const (
-	lockSuffix  = ".lock"  // locked by its server
-	movedSuffix = ".moved" // there once its data lives in PostgreSQL
-)
-
-func sqliteAt(path string) Storage { return Storage{Database: "sqlite://" + path} }
+func sqliteAt(path string) storage.Settings { return storage.Settings{Database: "sqlite://" + path} }
 
 // Backup writes a snapshot of either database, which may be in use, to a new SQLite file.
-func (s Storage) Backup(ctx context.Context, path string) error {
+func Backup(ctx context.Context, s storage.Settings, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists, and a backup overwrites nothing; give another name", path)
 	}
-	source, err := s.openAsItIs(ctx)
+	source, err := s.OpenUnmigrated(ctx)
 	if err != nil {
 		return err
 	}
@@ -43,8 +37,8 @@ func (s Storage) Backup(ctx context.Context, path string) error {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.RemoveAll(scratch)
-	partial := filepath.Join(scratch, DatabaseFile)
-	if err := sqliteAt(partial).fill(ctx, source, func(*store.Tx) error { return nil }); err != nil {
+	partial := filepath.Join(scratch, storage.DatabaseFile)
+	if err := fill(ctx, sqliteAt(partial), source, func(*store.Tx) error { return nil }); err != nil {
 		return err
 	}
 	return os.Rename(partial, path)
@@ -52,11 +46,11 @@ func (s Storage) Backup(ctx context.Context, path string) error {
 
 // Restore fills an empty database from a backup, and then quarantines it, unless
 // the caller knows that nothing has happened since the backup.
-func (s Storage) Restore(ctx context.Context, path string, exact bool) error {
+func Restore(ctx context.Context, s storage.Settings, path string, exact bool) error {
 	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
 		return err
 	}
-	unlock, err := s.lockOutServer()
+	unlock, err := s.Lock()
 	if err != nil {
 		return err
 	}
@@ -66,30 +60,30 @@ func (s Storage) Restore(ctx context.Context, path string, exact bool) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	source, err := openCopy(ctx, path, filepath.Join(scratch, DatabaseFile))
+	source, err := openCopy(ctx, path, filepath.Join(scratch, storage.DatabaseFile))
 	if err != nil {
 		return fmt.Errorf("read the backup %s: %w", path, err)
 	}
 	defer func() { _ = source.Close() }()
-	return s.fill(ctx, source, func(tx *store.Tx) error {
+	return fill(ctx, s, source, func(tx *store.Tx) error {
 		if err := auditLocal(ctx, tx, "database.restore", "from "+filepath.Base(path)); err != nil {
 			return err
 		}
 		if exact {
 			return tx.Requeue(ctx)
 		}
-		return tx.Quarantine(ctx, LocalAdmin)
+		return tx.Quarantine(ctx, User)
 	})
 }
 
 // Quarantine does to a database that was restored by other means what Restore does.
-func (s Storage) Quarantine(ctx context.Context) error {
-	return s.update(ctx, func(tx *store.Tx) error { return tx.Quarantine(ctx, LocalAdmin) })
+func Quarantine(ctx context.Context, s storage.Settings) error {
+	return update(ctx, s, func(tx *store.Tx) error { return tx.Quarantine(ctx, User) })
 }
 
 // MoveTo copies a SQLite database that no server is using into an empty
 // PostgreSQL, and marks it so that no server carries out its runs a second time.
-func (s Storage) MoveTo(ctx context.Context, postgres string) error {
+func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
 	location, err := s.Location()
 	if err != nil {
 		return err
@@ -97,7 +91,7 @@ func (s Storage) MoveTo(ctx context.Context, postgres string) error {
 	if store.IsPostgres(location) || !store.IsPostgres(postgres) {
 		return errors.New("a move is from SQLite, given by --data-dir, to the postgres:// URL given by --to; unset TFGUARD_DATABASE if it names the target")
 	}
-	unlock, err := s.lockOutServer()
+	unlock, err := s.Lock()
 	if err != nil {
 		return err
 	}
@@ -107,18 +101,18 @@ func (s Storage) MoveTo(ctx context.Context, postgres string) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	return Storage{Database: postgres}.fill(ctx, source, func(tx *store.Tx) error {
+	return fill(ctx, storage.Settings{Database: postgres}, source, func(tx *store.Tx) error {
 		if err := errors.Join(tx.Requeue(ctx), auditLocal(ctx, tx, "database.move", "from SQLite")); err != nil {
 			return err
 		}
 		// Before the commit, so that there is no moment at which both could serve.
-		return os.WriteFile(location+movedSuffix, []byte("The database beside this file was moved to PostgreSQL.\n"), 0o600)
+		return os.WriteFile(location+storage.MovedSuffix, []byte("The database beside this file was moved to PostgreSQL.\n"), 0o600)
 	})
 }
 
 // RotateKeys encrypts everything with the current key, so that the old ones are no longer needed.
-func (s Storage) RotateKeys(ctx context.Context) (store.Rotation, error) {
-	unlock, err := s.lockOutServer()
+func RotateKeys(ctx context.Context, s storage.Settings) (store.Rotation, error) {
+	unlock, err := s.Lock()
 	if err != nil {
 		return store.Rotation{}, err
 	}
@@ -128,24 +122,24 @@ func (s Storage) RotateKeys(ctx context.Context) (store.Rotation, error) {
 		return store.Rotation{}, err
 	}
 	defer func() { _ = db.Close() }()
-	return db.RotateKeys(ctx, LocalAdmin)
+	return db.RotateKeys(ctx, User)
 }
 
 func auditLocal(ctx context.Context, tx *store.Tx, action, detail string) error {
-	return tx.Audit(ctx, api.AuditEntry{User: LocalAdmin, Action: action, Outcome: api.OutcomeOK, Detail: detail})
+	return tx.Audit(ctx, api.AuditEntry{User: User, Action: action, Outcome: api.OutcomeOK, Detail: detail})
 }
 
 // fill copies source into an empty database and calls finish, all in one transaction.
-func (s Storage) fill(ctx context.Context, source *store.Store, finish func(*store.Tx) error) error {
+func fill(ctx context.Context, s storage.Settings, source *store.Store, finish func(*store.Tx) error) error {
 	// Asked before the migrations too, which must not touch somebody else's database.
-	untouched, err := s.openAsItIs(ctx)
+	untouched, err := s.OpenUnmigrated(ctx)
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(untouched.RequireEmpty(ctx), untouched.Close()); err != nil {
 		return err
 	}
-	return s.update(ctx, func(tx *store.Tx) error {
+	return update(ctx, s, func(tx *store.Tx) error {
 		if err := tx.Import(ctx, source); err != nil {
 			return err
 		}
@@ -153,7 +147,7 @@ func (s Storage) fill(ctx context.Context, source *store.Store, finish func(*sto
 	})
 }
 
-func (s Storage) update(ctx context.Context, change func(*store.Tx) error) error {
+func update(ctx context.Context, s storage.Settings, change func(*store.Tx) error) error {
 	db, err := s.Connect(ctx)
 	if err != nil {
 		return err
@@ -185,27 +179,14 @@ func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) 
 	return db, nil
 }
 
-// lockOutServer takes the lock that a server has on its SQLite file. PostgreSQL has none.
-func (s Storage) lockOutServer() (unlock func(), err error) {
-	location, err := s.Location()
-	if err != nil || store.IsPostgres(location) {
-		return func() {}, err
+// NewToken makes an admin token for the user, and returns its secret.
+func NewToken(ctx context.Context, s storage.Settings, user string) (secret string, err error) {
+	db, err := s.Connect(ctx)
+	if err != nil {
+		return "", err
 	}
-	lock := flock.New(location + lockSuffix)
-	if free, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !free {
-		return nil, fmt.Errorf("a server is using %s; stop it first", location)
-	}
-	return func() { lock.Close() }, nil
-}
-
-func checkNotMoved(location string) error {
-	if store.IsPostgres(location) {
-		return nil
-	}
-	if _, err := os.Stat(location + movedSuffix); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return fmt.Errorf("%s was moved to PostgreSQL, so give --database; only if no server has used the new database, remove %[1]s%s to go back", location, movedSuffix)
+	defer func() { err = errors.Join(err, db.Close()) }()
+	local := api.Principal{User: User, Role: api.Admin}
+	token, err := (&service.Service{Store: db}).CreateToken(ctx, local, api.NewToken{User: user, Role: api.Admin})
+	return token.Token, err
 }

@@ -1,4 +1,5 @@
-package server
+// Package storage finds, locks and opens a server's database, and loads its encryption keys.
+package storage
 
 import (
 	"context"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gofrs/flock"
 
 	"github.com/tfguard/tfguard/internal/server/seal"
 	"github.com/tfguard/tfguard/internal/server/store"
@@ -20,8 +23,8 @@ const (
 	KeyFile      = "encryption.key"
 )
 
-// Storage says where a server's data is, and how it is encrypted.
-type Storage struct {
+// Settings say where a server's data is, and how it is encrypted.
+type Settings struct {
 	DataDir string
 	// Database is a postgres:// URL, or sqlite://PATH, or empty for SQLite in DataDir.
 	Database string
@@ -31,7 +34,7 @@ type Storage struct {
 }
 
 // Location returns what store.Open takes.
-func (s Storage) Location() (string, error) {
+func (s Settings) Location() (string, error) {
 	path, isSQLite := strings.CutPrefix(s.Database, "sqlite://")
 	switch {
 	case s.Database == "":
@@ -43,7 +46,8 @@ func (s Storage) Location() (string, error) {
 	}
 }
 
-func (s Storage) openAsItIs(ctx context.Context) (*store.Store, error) {
+// OpenUnmigrated opens the database and changes nothing in it.
+func (s Settings) OpenUnmigrated(ctx context.Context) (*store.Store, error) {
 	location, err := s.Location()
 	if err != nil {
 		return nil, err
@@ -55,8 +59,8 @@ func (s Storage) openAsItIs(ctx context.Context) (*store.Store, error) {
 }
 
 // Connect opens and migrates the database. Until it is given keys, it can read and write nothing sealed.
-func (s Storage) Connect(ctx context.Context) (*store.Store, error) {
-	db, err := s.openAsItIs(ctx)
+func (s Settings) Connect(ctx context.Context) (*store.Store, error) {
+	db, err := s.OpenUnmigrated(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +71,7 @@ func (s Storage) Connect(ctx context.Context) (*store.Store, error) {
 }
 
 // Open is Connect, with the keys checked against the database and set.
-func (s Storage) Open(ctx context.Context) (*store.Store, error) {
+func (s Settings) Open(ctx context.Context) (*store.Store, error) {
 	if store.IsPostgres(s.Database) && s.EncryptionKey == "" {
 		return nil, errors.New("PostgreSQL needs TFGUARD_ENCRYPTION_KEY, the same on every replica; `openssl rand -base64 32` makes one")
 	}
@@ -85,7 +89,7 @@ func (s Storage) Open(ctx context.Context) (*store.Store, error) {
 	return db, nil
 }
 
-func (s Storage) keyring(ctx context.Context, db *store.Store) (*seal.Keyring, error) {
+func (s Settings) keyring(ctx context.Context, db *store.Store) (*seal.Keyring, error) {
 	key, source := s.EncryptionKey, "TFGUARD_ENCRYPTION_KEY"
 	if key == "" {
 		source = filepath.Join(s.DataDir, KeyFile)
@@ -123,4 +127,47 @@ func keyFromFile(ctx context.Context, db *store.Store, path string) (string, err
 	key := seal.NewKey()
 	_, err = file.WriteString(key + "\n")
 	return key, errors.Join(err, file.Sync(), file.Close())
+}
+
+// The files beside a SQLite database.
+const (
+	LockSuffix  = ".lock"  // locked by its server
+	MovedSuffix = ".moved" // there once its data lives in PostgreSQL
+)
+
+// Lock takes the lock that a server has on its SQLite file. PostgreSQL has none.
+func (s Settings) Lock() (unlock func(), err error) {
+	location, err := s.Location()
+	if err != nil || store.IsPostgres(location) {
+		return func() {}, err
+	}
+	lock := flock.New(location + LockSuffix)
+	if free, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !free {
+		return nil, fmt.Errorf("a server is using %s; stop it first", location)
+	}
+	return func() { lock.Close() }, nil
+}
+
+func checkNotMoved(location string) error {
+	if store.IsPostgres(location) {
+		return nil
+	}
+	if _, err := os.Stat(location + MovedSuffix); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return fmt.Errorf("%s was moved to PostgreSQL, so give --database; only if no server has used the new database, remove %[1]s%s to go back", location, MovedSuffix)
+}
+
+// RequireDatabase keeps a mistyped --data-dir from becoming a new, empty database.
+func (s Settings) RequireDatabase() error {
+	location, err := s.Location()
+	if err != nil || store.IsPostgres(location) {
+		return err
+	}
+	if _, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no database at %s; give the --data-dir or --database that the server has", location)
+	}
+	return nil
 }
