@@ -94,7 +94,7 @@ func (c *Console) private(page func(*visit) error) http.HandlerFunc {
 		if err == nil {
 			return page(v)
 		}
-		if service.AsProblem(err).Status != http.StatusUnauthorized {
+		if !service.Is(err, service.Unauthenticated) {
 			return err
 		}
 		return v.askToSignIn()

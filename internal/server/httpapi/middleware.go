@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
-	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // databasePatience turns a database that does not answer into a 503. Every
@@ -160,26 +158,4 @@ func setDeadlines(w http.ResponseWriter, timeout time.Duration) {
 	control, deadline := http.NewResponseController(w), time.Now().Add(timeout)
 	_ = control.SetReadDeadline(deadline) // a writer without deadlines has no timeouts to lift
 	_ = control.SetWriteDeadline(deadline)
-}
-
-// ProblemFor returns what the caller is told of an error, and keeps the rest for the log.
-func ProblemFor(w http.ResponseWriter, r *http.Request, err error) *api.Problem {
-	problem := service.AsProblem(err)
-	switch problem.Status {
-	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", `Bearer realm="tfguard"`)
-	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
-		w.Header().Set("Retry-After", "2")
-	}
-	if problem.Status >= http.StatusInternalServerError {
-		recordOf(r.Context()).failure = err
-	}
-	return problem
-}
-
-func writeProblem(w http.ResponseWriter, r *http.Request, err error) {
-	problem := ProblemFor(w, r, err)
-	w.Header().Set("Content-Type", problem.ContentType(""))
-	w.WriteHeader(problem.Status)
-	_ = json.NewEncoder(w).Encode(problem) // the client may be gone
 }

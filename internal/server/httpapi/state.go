@@ -53,7 +53,7 @@ func (h *Handler) addStateRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return answer(h.Service.PutState(ctx, c.Principal, in.Name, replaces, c.request.Body))
+		return answer(h.Service.PutState(ctx, c.Principal, in.Name, replaces, upload{c.request.Body}))
 	})
 
 	type versionsQuery struct {

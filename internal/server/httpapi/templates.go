@@ -23,7 +23,7 @@ func (h *Handler) addTemplateRoutes() {
 		id: "publish-template", method: http.MethodPut, path: "/v1/templates/{name}", action: auth.PublishTemplate, status: http.StatusCreated,
 		summary: "Publish a .tar.gz as the next version; 200 if it equals the newest", upload: "application/gzip", uploadLimit: h.MaxTemplate,
 	}, func(ctx context.Context, c caller, in *Named) (*published, error) {
-		t, added, err := h.Service.PublishTemplate(ctx, c.Principal, in.Name, c.request.Body)
+		t, added, err := h.Service.PublishTemplate(ctx, c.Principal, in.Name, upload{c.request.Body})
 		if added {
 			return &published{http.StatusCreated, t}, err
 		}
@@ -48,6 +48,6 @@ func (h *Handler) addTemplateRoutes() {
 		id: "check-plan", method: http.MethodPost, path: "/v1/check", action: auth.CheckPlan,
 		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
 	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*reply[*report.Report], error) {
-		return answer(h.Service.Check(ctx, c.Principal, *in, c.request.Body))
+		return answer(h.Service.Check(ctx, c.Principal, *in, upload{c.request.Body}))
 	})
 }

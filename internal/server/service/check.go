@@ -3,9 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
-	"net/http"
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
@@ -25,16 +23,16 @@ func (s *Service) Check(ctx context.Context, p api.Principal, options api.CheckO
 		return nil, err
 	}
 	file, err := plan.Decode(input)
-	if errors.As(err, new(*http.MaxBytesError)) {
+	if Is(err, TooLarge) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, unprocessable("%v", err)
+		return nil, Errorf(Invalid, "%v", err)
 	}
 	defer file.Close()
 	verdict, err := run.Check(ctx, rules, run.Request{Operation: report.Check, Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict}, file)
 	if err != nil {
-		return nil, unprocessable("the plan cannot be judged: %v", err)
+		return nil, Errorf(Invalid, "the plan cannot be judged: %v", err)
 	}
 	return verdict, nil
 }

@@ -29,14 +29,14 @@ func (s *Service) CreateCluster(ctx context.Context, p api.Principal, request ap
 			return err
 		}
 		if request.Variables, err = template.MergeVariables(t, nil, request.Variables); err != nil {
-			return unprocessable("%v", err)
+			return Errorf(Invalid, "%v", err)
 		}
 		request.TemplateVersion = t.Version
 		op.entry.Detail = fmt.Sprintf("template %s version %d", t.Name, t.Version)
 		return op.commit(ctx, func(tx *store.Tx) (err error) {
 			created, err = tx.AddCluster(ctx, request, p.User)
 			if errors.Is(err, store.ErrExists) {
-				return conflict("there is already a cluster %q", request.Name)
+				return Errorf(Conflict, "there is already a cluster %q", request.Name)
 			}
 			return err
 		})
@@ -60,10 +60,7 @@ func (op *operation) pickTemplate(ctx context.Context, name string, usual, asked
 
 func (op *operation) findTemplate(ctx context.Context, name string, version int) (api.Template, error) {
 	t, err := op.store.Template(ctx, name, version)
-	if errors.Is(err, store.ErrNotFound) {
-		return t, unprocessable("%s", noSuchTemplate(name, version))
-	}
-	return t, err
+	return t, ifMissing(err, Invalid, "%s", noSuchTemplate(name, version))
 }
 
 // cluster returns a cluster on which p may take the action.
@@ -72,7 +69,7 @@ func (s *Service) cluster(ctx context.Context, p api.Principal, action auth.Acti
 		return store.Cluster{}, err
 	}
 	c, err := s.Store.Cluster(ctx, name)
-	return c, orNotFound(err, "there is no cluster %q", name)
+	return c, ifMissing(err, NotFound, "there is no cluster %q", name)
 }
 
 // Cluster returns a cluster, with its sensitive variables masked.
@@ -129,7 +126,7 @@ func parseDriftInterval(text string) (time.Duration, error) {
 	}
 	interval, err := time.ParseDuration(text)
 	if err != nil || interval != 0 && interval < time.Second {
-		return 0, unprocessable(`drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)
+		return 0, Errorf(Invalid, `drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)
 	}
 	return interval, nil
 }
@@ -143,19 +140,19 @@ func (s *Service) DeleteCluster(ctx context.Context, p api.Principal, name strin
 			case err != nil:
 				return err
 			case c.Held:
-				return heldProblem(c)
+				return errHeld(c)
 			case c.KeptAside > 0:
-				return conflict("cluster %s has state that was kept aside; an admin must adopt or discard it with POST /v1/clusters/%[1]s/recover", name)
+				return Errorf(Conflict, "cluster %s has state that was kept aside; an admin must adopt or discard it with POST /v1/clusters/%[1]s/recover", name)
 			case unfinished > 0:
-				return conflict("cluster %s has unfinished runs (%d); wait for them or cancel them", name, unfinished)
+				return Errorf(Conflict, "cluster %s has unfinished runs (%d); wait for them or cancel them", name, unfinished)
 			case c.Objects > 0:
-				return conflict("cluster %s still has objects in its state (%d), and removing a cluster never destroys; destroy it first", name, c.Objects)
+				return Errorf(Conflict, "cluster %s still has objects in its state (%d), and removing a cluster never destroys; destroy it first", name, c.Objects)
 			}
 			return tx.DeleteCluster(ctx, c)
 		})
 	})
 }
 
-func heldProblem(c store.Cluster) error {
-	return conflict("cluster %s is held because %s; only plans run until an admin calls POST /v1/clusters/%[1]s/recover", c.Name, c.HoldCause())
+func errHeld(c store.Cluster) error {
+	return Errorf(Conflict, "cluster %s is held because %s; only plans run until an admin calls POST /v1/clusters/%[1]s/recover", c.Name, c.HoldCause())
 }

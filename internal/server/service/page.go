@@ -20,7 +20,7 @@ func list[Key string | int64, Row, Item any](page api.Page, fetch func(after Key
 	if page.Cursor != "" {
 		decoded, err := base64.RawURLEncoding.DecodeString(page.Cursor)
 		if err != nil || json.Unmarshal(decoded, &key) != nil {
-			return result, unprocessable("the cursor is not one that this list gave out")
+			return result, Errorf(Invalid, "the cursor is not one that this list gave out")
 		}
 	}
 	size := defaultPageSize

@@ -17,7 +17,7 @@ import (
 func (s *Service) Preview(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
 		if request.Operation == report.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
-			return unprocessable("a destroy uses the cluster's own variables and template version, so its preview takes neither")
+			return Errorf(Invalid, "a destroy uses the cluster's own variables and template version, so its preview takes neither")
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
 			Operation: report.Plan, IdempotencyKey: idempotencyKey, Options: store.RunOptions{Previews: cmp.Or(request.Operation, report.Apply)},
@@ -37,14 +37,14 @@ func (s *Service) resolve(ctx context.Context, c store.Cluster, n *store.NewRun)
 			return err
 		}
 		if preview.Options.Previews != n.Operation || preview.Status != api.Succeeded {
-			return unprocessable("%s is not a preview of this %s that succeeded", preview.ID, n.Operation)
+			return Errorf(Invalid, "%s is not a preview of this %s that succeeded", preview.ID, n.Operation)
 		}
 	}
 	if n.VariablesFrom == "" {
 		return nil
 	}
 	if len(n.Variables) > 0 || n.ReplaceVariables {
-		return unprocessable("variables_from stands for both variables and replace_variables; give it or them")
+		return Errorf(Invalid, "variables_from stands for both variables and replace_variables; give it or them")
 	}
 	source, err := s.runOf(ctx, c, n.VariablesFrom)
 	if err != nil {
@@ -67,7 +67,7 @@ func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n st
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Variables)) {
 		if v, declared := to.Variables[name]; declared && !v.Sensitive && from.Variables[name].Sensitive {
-			return unprocessable("the variable %q was sensitive in %s and is not in version %d of %s; give the variables themselves", name, source.ID, to.Version, to.Name)
+			return Errorf(Invalid, "the variable %q was sensitive in %s and is not in version %d of %s; give the variables themselves", name, source.ID, to.Version, to.Name)
 		}
 	}
 	return nil
@@ -77,7 +77,7 @@ func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n st
 func (s *Service) runOf(ctx context.Context, c store.Cluster, id string) (store.Run, error) {
 	run, err := s.Store.Run(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && run.ClusterID != c.ID {
-		return store.Run{}, unprocessable("cluster %s has no run %.70q", c.Name, id)
+		return store.Run{}, Errorf(Invalid, "cluster %s has no run %.70q", c.Name, id)
 	}
 	return run, err
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
+const notKeptAside = "this cluster has no state with the id %d that is kept aside"
+
 // Recover lifts a cluster's hold, after it has adopted or discarded the states
 // that the request names. The engine's lock needs no clearing: it ended with its run.
 func (s *Service) Recover(ctx context.Context, p api.Principal, name string, request api.Recovery) (result api.Recovered, err error) {
@@ -23,7 +25,7 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 		settled := slices.Clone(request.Discard)
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
 			if request.HeldBy != "" && request.HeldBy != c.HeldBy {
-				return conflict("cluster %s is now held by %s; look at it again", name, cmp.Or(c.HeldBy, "nothing"))
+				return Errorf(Conflict, "cluster %s is now held by %s; look at it again", name, cmp.Or(c.HeldBy, "nothing"))
 			}
 			if adoption != nil {
 				if _, err := adoption.store(ctx, op, tx, c); err != nil {
@@ -33,7 +35,7 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 			}
 			for _, id := range settled {
 				if err := tx.Settle(ctx, c, id); err != nil {
-					return orNotAside(err, id)
+					return ifMissing(err, Invalid, notKeptAside, id)
 				}
 			}
 			if err := tx.LiftHold(ctx, c); err != nil {
@@ -59,7 +61,7 @@ func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name str
 	}
 	aside, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: request.Adopt, KeptAside: true})
 	if err != nil {
-		return nil, orNotAside(err, request.Adopt)
+		return nil, ifMissing(err, Invalid, notKeptAside, request.Adopt)
 	}
 	if c.StateID != 0 && !request.Force {
 		if err := s.checkNotSuperseded(ctx, c, aside); err != nil {
@@ -88,15 +90,8 @@ func (s *Service) checkNotSuperseded(ctx context.Context, c store.Cluster, aside
 	if (before || current.Run == aside.Run) && aside.Serial >= current.Serial {
 		return nil
 	}
-	return conflict(`the current state (%s) is newer than the one kept aside (%s), so adopting that may forget objects; compare them, and pass "force": true to go ahead`,
+	return Errorf(Conflict, `the current state (%s) is newer than the one kept aside (%s), so adopting that may forget objects; compare them, and pass "force": true to go ahead`,
 		describeState(current), describeState(aside))
-}
-
-func orNotAside(err error, id int64) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return unprocessable("this cluster has no state with the id %d that is kept aside", id)
-	}
-	return err
 }
 
 func describeRecovery(r api.Recovery) string {

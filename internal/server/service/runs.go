@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -19,7 +18,7 @@ func (s *Service) AuthorizeRun(ctx context.Context, p api.Principal, action auth
 	}
 	op := s.newOperation(p, action, cluster)
 	op.entry.Run = id
-	return op.audit(ctx, op.require(action))
+	return op.auditRefusal(ctx, op.require(action))
 }
 
 // Run returns a run.
@@ -28,7 +27,7 @@ func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run,
 		return api.Run{}, err
 	}
 	run, err := s.Store.Run(ctx, id)
-	return run.Run, orNotFound(err, "there is no run %q", id)
+	return run.Run, ifMissing(err, NotFound, "there is no run %q", id)
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
@@ -118,12 +117,12 @@ func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Ac
 	op := s.newOperation(p, action, "")
 	err := op.commit(ctx, func(tx *store.Tx) (err error) {
 		if run, err = tx.LockRun(ctx, id); err != nil {
-			return orNotFound(err, "there is no run %q", id)
+			return ifMissing(err, NotFound, "there is no run %q", id)
 		}
 		op.entry.Cluster, op.entry.Run = run.Cluster, id
 		return change(op, tx, &run)
 	})
-	return run.Run, op.audit(ctx, err)
+	return run.Run, op.auditRefusal(ctx, err)
 }
 
 // Approve lets a waiting run apply the plan that it has shown.
@@ -133,11 +132,11 @@ func (s *Service) Approve(ctx context.Context, p api.Principal, id string, appro
 		case err != nil:
 			return err
 		case own:
-			return api.Problemf(http.StatusForbidden, "%s asked for this run, so someone else must approve it", run.User)
+			return Errorf(Forbidden, "%s asked for this run, so someone else must approve it", run.User)
 		case run.Status != api.AwaitingApproval:
-			return conflict("%s does not await approval: its status is %s", id, run.Status)
+			return Errorf(Conflict, "%s does not await approval: its status is %s", id, run.Status)
 		case approval.Fingerprint != run.Report.Fingerprint:
-			return conflict("that is not the fingerprint of what %s would destroy; read its report and approve that", id)
+			return Errorf(Conflict, "that is not the fingerprint of what %s would destroy; read its report and approve that", id)
 		}
 		op.entry.Detail = "fingerprint " + approval.Fingerprint
 		return tx.Approve(ctx, run, p.User)
@@ -148,7 +147,7 @@ func (s *Service) Approve(ctx context.Context, p api.Principal, id string, appro
 func (s *Service) Cancel(ctx context.Context, p api.Principal, id string) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Cancel, id, func(_ *operation, tx *store.Tx, run *store.Run) error {
 		if run.Status.Ended() {
-			return conflict("%s has already ended: its status is %s", id, run.Status)
+			return Errorf(Conflict, "%s has already ended: its status is %s", id, run.Status)
 		}
 		return tx.Cancel(ctx, run, p.User)
 	})

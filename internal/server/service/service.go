@@ -2,13 +2,13 @@
 // takes the caller, checks what they may do, and writes the audit trail, so the
 // API and the console cannot differ on either.
 //
-// A fault of the caller's is an *api.Problem. [AsProblem] turns any error into one.
+// A refused request is an [*Error]. Any other error is the server's own, and its text is not for the caller.
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"strings"
 	"sync/atomic"
 
@@ -35,7 +35,7 @@ func (s *Service) Drain() { s.draining.Store(true) }
 
 func (s *Service) checkNotDraining() error {
 	if s.draining.Load() {
-		return api.Problemf(http.StatusServiceUnavailable, "this server is shutting down; try again")
+		return Errorf(Unavailable, "this server is shutting down; try again")
 	}
 	return nil
 }
@@ -49,24 +49,10 @@ func (s *Service) Ready(ctx context.Context) error {
 	return err
 }
 
-// AsProblem returns what a caller may be told of an error.
-func AsProblem(err error) *api.Problem {
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return api.Problemf(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d bytes", tooLarge.Limit)
-	}
-	if problem, ok := errors.AsType[*api.Problem](err); ok {
-		return problem
-	}
-	if errors.Is(err, store.ErrUnavailable) {
-		return api.Problemf(http.StatusServiceUnavailable, "the database is unavailable; try again")
-	}
-	return api.Problemf(http.StatusInternalServerError, "the server failed; its log has the cause")
-}
-
 // Authorize is the one check of roles and cluster patterns. A denial is audited.
 func (s *Service) Authorize(ctx context.Context, p api.Principal, action auth.Action, cluster string) error {
 	op := s.newOperation(p, action, cluster)
-	return op.audit(ctx, op.require(action))
+	return op.auditRefusal(ctx, op.require(action))
 }
 
 // An operation is one call that leaves one entry in the audit trail.
@@ -88,33 +74,27 @@ func (s *Service) perform(ctx context.Context, p api.Principal, action auth.Acti
 	if err == nil {
 		err = do(op)
 	}
-	return op.audit(ctx, err)
+	return op.auditRefusal(ctx, err)
 }
 
 func (op *operation) require(action auth.Action) error {
 	if err := action.Check(op.caller, op.entry.Cluster); err != nil {
-		return api.Problemf(http.StatusForbidden, "%v", err)
+		return Errorf(Forbidden, "%v", err)
 	}
 	return nil
 }
 
-// audit records a refusal, even if the caller has hung up, and passes it on.
-func (op *operation) audit(ctx context.Context, refusal error) error {
-	if refusal == nil {
-		return nil
-	}
-	problem := AsProblem(refusal)
-	if problem.Status >= http.StatusInternalServerError {
-		return refusal
-	}
-	op.entry.Outcome, op.entry.Detail = api.OutcomeRejected, problem.Detail
-	if problem.Status == http.StatusForbidden {
-		op.entry.Outcome = api.OutcomeDenied
-	}
-	if err := op.record(context.WithoutCancel(ctx)); err != nil {
+// auditRefusal records err if it is the caller's fault, even if the caller has disconnected, and returns it.
+func (op *operation) auditRefusal(ctx context.Context, err error) error {
+	refusal, ok := errors.AsType[*Error](err)
+	if !ok || refusal.Kind == Unavailable {
 		return err
 	}
-	return refusal
+	op.entry.Outcome, op.entry.Detail = api.OutcomeRejected, refusal.Message
+	if refusal.Kind == Forbidden {
+		op.entry.Outcome = api.OutcomeDenied
+	}
+	return cmp.Or(op.record(context.WithoutCancel(ctx)), err)
 }
 
 // record writes the audit entry of an operation that changes nothing.
@@ -137,30 +117,15 @@ func (op *operation) commitOnCluster(ctx context.Context, change func(*store.Tx,
 	return op.commit(ctx, func(tx *store.Tx) error {
 		c, err := tx.LockCluster(ctx, op.entry.Cluster)
 		if err != nil {
-			return orNotFound(err, "there is no cluster %q", op.entry.Cluster)
+			return ifMissing(err, NotFound, "there is no cluster %q", op.entry.Cluster)
 		}
 		return change(tx, c)
 	})
 }
 
-func orNotFound(err error, format string, args ...any) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return api.Problemf(http.StatusNotFound, format, args...)
-	}
-	return err
-}
-
-func unprocessable(format string, args ...any) error {
-	return api.Problemf(http.StatusUnprocessableEntity, format, args...)
-}
-
-func conflict(format string, args ...any) error {
-	return api.Problemf(http.StatusConflict, format, args...)
-}
-
 func checkName(kind, name string) error {
 	if name == "" || len(name) > 63 || name[0] == '_' || name[0] == '-' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
-		return unprocessable("%.70q cannot name a %s: a name must match [a-z0-9][a-z0-9_-]{0,62}", name, kind)
+		return Errorf(Invalid, "%.70q cannot name a %s: a name must match [a-z0-9][a-z0-9_-]{0,62}", name, kind)
 	}
 	return nil
 }

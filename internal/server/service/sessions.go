@@ -2,9 +2,7 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -19,7 +17,7 @@ const tokenSessionLength = 12 * time.Hour
 func (s *Service) SignIn(ctx context.Context, credential string) (secret string, err error) {
 	token, err := s.Store.ValidToken(ctx, auth.HashToken(credential))
 	if err != nil {
-		return "", orUnauthorized(err, auth.ErrUnknown.Error())
+		return "", ifMissing(err, Unauthenticated, "%v", auth.ErrUnknown)
 	}
 	session := store.Session{Principal: token.Principal, TokenID: token.ID, ExpiresAt: time.Now().Add(tokenSessionLength)}
 	return s.startSession(ctx, session, "token "+token.ID)
@@ -43,20 +41,13 @@ func (s *Service) startSession(ctx context.Context, session store.Session, detai
 	return secret, nil
 }
 
-// Session returns the caller whom a session stands for under today's grants, or a 401 problem.
+// Session returns the caller whom a session belongs to, unless it has ended or the grants have changed.
 func (s *Service) Session(ctx context.Context, secret, grants string) (api.Principal, error) {
 	p, err := s.Store.ValidSession(ctx, auth.HashToken(secret), grants)
-	return p, orUnauthorized(err, "the session has ended; sign in again")
+	return p, ifMissing(err, Unauthenticated, "the session has ended; sign in again")
 }
 
 // SignOut ends a session at once, on every replica.
 func (s *Service) SignOut(ctx context.Context, p api.Principal, secret string) error {
 	return s.newOperation(p, auth.SignOut, "").commit(ctx, func(tx *store.Tx) error { return tx.DeleteSession(ctx, auth.HashToken(secret)) })
-}
-
-func orUnauthorized(err error, detail string) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return api.Problemf(http.StatusUnauthorized, "%s", detail)
-	}
-	return err
 }

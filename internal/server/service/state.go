@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/http"
 
 	"github.com/google/uuid"
 
@@ -63,12 +62,12 @@ func (s *Service) State(ctx context.Context, p api.Principal, name string, id in
 	}
 	if id == 0 && serial == nil {
 		if id = c.StateID; id == 0 {
-			return nil, api.Problemf(http.StatusNotFound, "cluster %s has no state yet", name)
+			return nil, Errorf(NotFound, "cluster %s has no state yet", name)
 		}
 	}
 	version, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: id, Serial: serial})
 	if err != nil {
-		return nil, orNotFound(err, "cluster %s has no such state; GET /v1/clusters/%[1]s/state-versions lists them", name)
+		return nil, ifMissing(err, NotFound, "cluster %s has no such state; GET /v1/clusters/%[1]s/state-versions lists them", name)
 	}
 	op := s.newOperation(p, auth.ReadState, name)
 	op.entry.Detail = describeState(version)
@@ -107,10 +106,10 @@ type replacement struct {
 func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*replacement, error) {
 	file, err := tfstate.Parse(data)
 	if err != nil {
-		return nil, unprocessable("%v", err)
+		return nil, Errorf(Invalid, "%v", err)
 	}
 	if _, err := outputs.FromState(data); err != nil {
-		return nil, unprocessable("this state is damaged: each of its outputs must be an object with a value")
+		return nil, Errorf(Invalid, "this state is damaged: each of its outputs must be an object with a value")
 	}
 	if c.StateID != 0 && file.Serial <= c.Serial || file.Lineage == "" {
 		if data, err = tfstate.Renumber(data, max(file.Serial, c.Serial+1), cmp.Or(file.Lineage, uuid.NewString())); err != nil {
@@ -125,7 +124,7 @@ func (r *replacement) store(ctx context.Context, op *operation, tx *store.Tx, lo
 		return api.StateVersion{}, err
 	}
 	if locked.ID != r.base.ID || locked.StateID != r.base.StateID {
-		return api.StateVersion{}, conflict("the state of %s changed meanwhile; look at it again", locked.Name)
+		return api.StateVersion{}, Errorf(Conflict, "the state of %s changed meanwhile; look at it again", locked.Name)
 	}
 	return tx.ReplaceState(ctx, locked, r.state, op.caller.User)
 }
@@ -138,7 +137,7 @@ func checkIdle(ctx context.Context, runWithTurn func(context.Context, int64) (st
 	if err != nil {
 		return err
 	}
-	return conflict("%s is using the state of %s (its status is %s); wait for it or cancel it", run.ID, c.Name, run.Status)
+	return Errorf(Conflict, "%s is using the state of %s (its status is %s); wait for it or cancel it", run.ID, c.Name, run.Status)
 }
 
 // editState replaces the state of a cluster in which no run has the turn with what edit returns.
@@ -173,13 +172,13 @@ func (s *Service) PutState(ctx context.Context, p api.Principal, name string, re
 	return s.editState(ctx, p, auth.WriteState, name, "uploaded", func(c store.Cluster) ([]byte, error) {
 		switch {
 		case replaces == nil && c.Objects > 0:
-			return nil, conflict("cluster %s has objects in its state (%d); to replace that state, add ?replaces=%d", name, c.Objects, c.Serial)
+			return nil, Errorf(Conflict, "cluster %s has objects in its state (%d); to replace that state, add ?replaces=%d", name, c.Objects, c.Serial)
 		case replaces != nil && (c.StateID == 0 || *replaces != c.Serial):
-			return nil, conflict("the current state of %s does not have the serial %d; download it again", name, *replaces)
+			return nil, Errorf(Conflict, "the current state of %s does not have the serial %d; download it again", name, *replaces)
 		}
 		data, err := tfstate.ReadUpload(file)
-		if err != nil && !errors.As(err, new(*http.MaxBytesError)) {
-			return nil, api.Problemf(http.StatusBadRequest, "the upload was cut off; nothing was changed")
+		if err != nil && !Is(err, TooLarge) {
+			return nil, Errorf(Incomplete, "the upload was cut off; nothing was changed")
 		}
 		return data, err
 	})
@@ -189,14 +188,14 @@ func (s *Service) PutState(ctx context.Context, p api.Principal, name string, re
 func (s *Service) Untaint(ctx context.Context, p api.Principal, name string, request api.Untaint) (api.StateVersion, error) {
 	return s.editState(ctx, p, auth.Untaint, name, request.Address, func(c store.Cluster) ([]byte, error) {
 		if c.StateID == 0 {
-			return nil, unprocessable("cluster %s has no state yet", name)
+			return nil, Errorf(Invalid, "cluster %s has no state yet", name)
 		}
 		data, err := s.Store.State(ctx, c.ID, c.StateID)
 		if err != nil {
 			return nil, err
 		}
 		if data, err = tfstate.Untaint(data, request.Address); err != nil {
-			return nil, unprocessable("%v", err)
+			return nil, Errorf(Invalid, "%v", err)
 		}
 		return data, nil
 	})

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -47,7 +46,7 @@ func (s *Service) Apply(ctx context.Context, p api.Principal, cluster, idempoten
 func (s *Service) Destroy(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.DestroyRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Destroy, cluster, func(op *operation) error {
 		if request.Confirm != cluster {
-			return unprocessable("to destroy everything in %s, confirm must be %[1]q", cluster)
+			return Errorf(Invalid, "to destroy everything in %s, confirm must be %[1]q", cluster)
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
 			Operation: report.Destroy, IdempotencyKey: idempotencyKey,
@@ -66,12 +65,12 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 		return api.Run{}, err
 	}
 	if len(n.IdempotencyKey) > maxKeyLength {
-		return api.Run{}, unprocessable("an Idempotency-Key may have %d characters", maxKeyLength)
+		return api.Run{}, Errorf(Invalid, "an Idempotency-Key may have %d characters", maxKeyLength)
 	}
 	n.User, n.MayPickOlder = op.caller.User, auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
 	seen, err := s.Store.Cluster(ctx, op.entry.Cluster)
 	if err != nil {
-		return api.Run{}, orNotFound(err, "there is no cluster %q", op.entry.Cluster)
+		return api.Run{}, ifMissing(err, NotFound, "there is no cluster %q", op.entry.Cluster)
 	}
 	if err := s.resolve(ctx, seen, &n); err != nil {
 		return api.Run{}, err
@@ -80,7 +79,7 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 	var run store.Run
 	err = op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
 		if c.ID != seen.ID {
-			return conflict("cluster %s was removed and made again meanwhile; look at it again", c.Name)
+			return Errorf(Conflict, "cluster %s was removed and made again meanwhile; look at it again", c.Name)
 		}
 		if run, err = earlierRun(ctx, tx, c, n); !errors.Is(err, store.ErrNotFound) {
 			op.entry.Run, op.entry.Detail = run.ID, "a repeated request; no new run"
@@ -115,7 +114,7 @@ func (op *operation) checkChange(ctx context.Context, c store.Cluster, n store.N
 		}
 	}
 	if _, err := template.RunVariables(t, c, n.Options, n.Variables); err != nil {
-		return unprocessable("%v", err)
+		return Errorf(Invalid, "%v", err)
 	}
 	return nil
 }
@@ -123,11 +122,11 @@ func (op *operation) checkChange(ctx context.Context, c store.Cluster, n store.N
 // admit checks that the locked cluster takes another run.
 func (s *Service) admit(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) error {
 	if c.Held && n.Operation != report.Plan {
-		return heldProblem(c)
+		return errHeld(c)
 	}
 	_, queued, err := tx.UnfinishedRuns(ctx, c)
 	if err == nil && queued >= s.MaxQueued {
-		return api.Problemf(http.StatusTooManyRequests, "cluster %s has %d queued runs, which is the limit; wait for some or cancel them", c.Name, queued)
+		return Errorf(QueueFull, "cluster %s has %d queued runs, which is the limit; wait for some or cancel them", c.Name, queued)
 	}
 	return err
 }
@@ -148,7 +147,7 @@ func earlierRun(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewR
 	}
 	if run.Operation != n.Operation || run.RequestVersion != n.TemplateVersion || run.AllowDestroy != n.AllowDestroy ||
 		run.Options != n.Options || !maps.EqualFunc(variables, n.Variables, sameJSON) {
-		return run, unprocessable("this Idempotency-Key belongs to %s, which was a different request; use a new key", run.ID)
+		return run, Errorf(Invalid, "this Idempotency-Key belongs to %s, which was a different request; use a new key", run.ID)
 	}
 	return run, nil
 }

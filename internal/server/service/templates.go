@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
@@ -20,8 +19,8 @@ func (s *Service) PublishTemplate(ctx context.Context, p api.Principal, name str
 			return err
 		}
 		archive, variables, err := s.Templates.Admit(ctx, packed)
-		if invalid, ok := errors.AsType[*template.InvalidError](err); ok && !errors.As(err, new(*http.MaxBytesError)) {
-			return unprocessable("template %s was not published: %v", name, invalid)
+		if invalid, ok := errors.AsType[*template.InvalidError](err); ok && !Is(err, TooLarge) {
+			return Errorf(Invalid, "template %s was not published: %v", name, invalid)
 		}
 		if err != nil {
 			return err
@@ -41,7 +40,7 @@ func (s *Service) Template(ctx context.Context, p api.Principal, name string, ve
 		return api.Template{}, err
 	}
 	t, err := s.Store.Template(ctx, name, version)
-	return t, orNotFound(err, "%s", noSuchTemplate(name, version))
+	return t, ifMissing(err, NotFound, "%s", noSuchTemplate(name, version))
 }
 
 func noSuchTemplate(name string, version int) string {

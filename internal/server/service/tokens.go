@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -12,10 +11,10 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// Authenticate returns the caller whom a bearer credential stands for, or a 401 problem.
+// Authenticate returns the caller whom a token or an OIDC credential belongs to.
 func (s *Service) Authenticate(ctx context.Context, credential string) (api.Principal, error) {
 	if credential == "" {
-		return api.Principal{}, api.Problemf(http.StatusUnauthorized, "send a token as `Authorization: Bearer TOKEN`")
+		return api.Principal{}, Errorf(Unauthenticated, "send a token as `Authorization: Bearer TOKEN`")
 	}
 	token, err := s.Store.ValidToken(ctx, auth.HashToken(credential))
 	if !errors.Is(err, store.ErrNotFound) {
@@ -28,7 +27,7 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (api.Prin
 			return p, err
 		}
 	}
-	return api.Principal{}, api.Problemf(http.StatusUnauthorized, "%v", err)
+	return api.Principal{}, Errorf(Unauthenticated, "%v", err)
 }
 
 // The creators of the admin tokens that no caller asked for.
@@ -87,7 +86,7 @@ func (s *Service) CreateToken(ctx context.Context, p api.Principal, request api.
 				return err
 			}
 			if request.ExpiresAt != nil && !request.ExpiresAt.After(now) {
-				return unprocessable("expires_at is in the past")
+				return Errorf(Invalid, "expires_at is in the past")
 			}
 			created, err = tx.AddToken(ctx, request, auth.HashToken(secret), p.User)
 			op.entry.Detail = describeToken(created)
@@ -103,17 +102,17 @@ func (s *Service) CreateToken(ctx context.Context, p api.Principal, request api.
 
 func checkToken(t api.NewToken) error {
 	if !auth.ValidUser(t.User) {
-		return unprocessable("user must be 1 to 200 printable characters, with no space at either end")
+		return Errorf(Invalid, "user must be 1 to 200 printable characters, with no space at either end")
 	}
 	if !t.Role.Valid() {
-		return unprocessable("role must be viewer, operator, destroyer or admin")
+		return Errorf(Invalid, "role must be viewer, operator, destroyer or admin")
 	}
 	if t.ExpiresAt != nil && t.ExpiresAt.UTC().Year() > 9999 { // RFC 3339 could not spell it in an answer
-		return unprocessable("expires_at is too far off; leave it out for a token that never expires")
+		return Errorf(Invalid, "expires_at is too far off; leave it out for a token that never expires")
 	}
 	for _, pattern := range t.Clusters {
 		if !auth.ValidPattern(pattern) {
-			return unprocessable("%.70q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
+			return Errorf(Invalid, "%.70q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
 		}
 	}
 	return nil
@@ -136,7 +135,7 @@ func (s *Service) RevokeToken(ctx context.Context, p api.Principal, id string) e
 			token, err := tx.RevokeToken(ctx, id)
 			op.entry.Detail = describeToken(token)
 			// The id is not repeated: it may be the secret, given by mistake.
-			return orNotFound(err, "there is no token with this id")
+			return ifMissing(err, NotFound, "there is no token with this id")
 		})
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 const (
@@ -102,7 +102,7 @@ func (i *issuer) verify(ctx context.Context, raw, audience string) (*oidc.IDToke
 
 // unavailable tells the caller to try again, and keeps the cause for the log.
 func (i *issuer) unavailable(cause error) error {
-	return errors.Join(api.Problemf(http.StatusServiceUnavailable, "the issuer %s does not answer as it should; try again, or use a tfguard token", i.Name), cause)
+	return errors.Join(service.Errorf(service.Unavailable, "the issuer %s does not answer as it should; try again, or use a tfguard token", i.Name), cause)
 }
 
 // pacedTransport fetches keys no more than once in a fetchInterval. The key set

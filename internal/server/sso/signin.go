@@ -15,6 +15,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 const longestSession = 24 * time.Hour
@@ -91,9 +92,9 @@ func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api
 func (s *SignIn) redeem(ctx context.Context, a Attempt, query url.Values) (string, error) {
 	switch {
 	case a == "" || !hmac.Equal([]byte(query.Get("state")), []byte(a.derive("state"))):
-		return "", api.Problemf(http.StatusUnauthorized, "this sign-in did not begin in this browser, or took too long; start again")
+		return "", service.Errorf(service.Unauthenticated, "this sign-in did not begin in this browser, or took too long; start again")
 	case query.Has("error"):
-		return "", api.Problemf(http.StatusUnauthorized, "%s did not sign you in: %.100q", s.Name, query.Get("error"))
+		return "", service.Errorf(service.Unauthenticated, "%s did not sign you in: %.100q", s.Name, query.Get("error"))
 	}
 	client, err := s.client(ctx)
 	if err != nil {
@@ -102,7 +103,7 @@ func (s *SignIn) redeem(ctx context.Context, a Attempt, query url.Values) (strin
 	ctx = oidc.ClientContext(ctx, &http.Client{Timeout: issuerPatience})
 	token, err := client.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(a.derive("verifier")))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.Response.StatusCode < http.StatusInternalServerError {
-		return "", api.Problemf(http.StatusUnauthorized, "%s did not accept the sign-in (%.100q); start again, and if it recurs, check the client's id and secret", s.Name, refusal.ErrorCode)
+		return "", service.Errorf(service.Unauthenticated, "%s did not accept the sign-in (%.100q); start again, and if it recurs, check the client's id and secret", s.Name, refusal.ErrorCode)
 	}
 	if err != nil {
 		return "", s.issuer.unavailable(err)

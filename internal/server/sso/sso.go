@@ -8,11 +8,11 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"net/http"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // Issuers are the issuers that the server trusts.
@@ -58,7 +58,7 @@ func (all *Issuers) Authenticate(ctx context.Context, credential string) (api.Pr
 	p, err := i.principal(token)
 	if err == nil && p.Role == "" {
 		// Refused here, short of the audit trail: anyone at all can get a token from a public CI service.
-		err = api.Problemf(http.StatusForbidden, "%v", auth.ReadSelf.Check(p, ""))
+		err = service.Errorf(service.Forbidden, "%v", auth.ReadSelf.Check(p, ""))
 	}
 	return p, err
 }
@@ -80,5 +80,5 @@ func claimedIssuer(credential string) (url string, isJWT bool) {
 }
 
 func rejected(reason string, args ...any) error {
-	return api.Problemf(http.StatusUnauthorized, "the OIDC token is not accepted: "+reason, args...)
+	return service.Errorf(service.Unauthenticated, "the OIDC token is not accepted: "+reason, args...)
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/httpapi"
+	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/sso"
 	"github.com/tfguard/tfguard/internal/server/sso/ssotest"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -64,7 +66,8 @@ func trust(t *testing.T, edits ...string) (*ssotest.Issuer, *sso.Issuers) {
 
 // outcome is who a caller is, or the status and reason of the refusal.
 func outcome(p api.Principal, err error) string {
-	if problem, ok := errors.AsType[*api.Problem](err); ok {
+	if errors.As(err, new(*service.Error)) {
+		problem := httpapi.AsProblem(err)
 		return fmt.Sprint(problem.Status, " ", problem.Detail)
 	} else if err != nil {
 		return err.Error()
