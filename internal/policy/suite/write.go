@@ -3,12 +3,12 @@ package suite
 import (
 	"bufio"
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/text/junit"
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
@@ -64,55 +64,20 @@ func describe(f report.Finding) string {
 // WriteJSON writes the summary as one object.
 func (s *Summary) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(s) }
 
-type junitCounts struct {
-	Name     string `xml:"name,attr"`
-	Tests    int    `xml:"tests,attr"`
-	Failures int    `xml:"failures,attr"`
-}
-
-type junitSuite struct {
-	junitCounts
-	Cases []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	Failure *junitFailure `xml:"failure"`
-}
-
-type junitFailure struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
 // WriteJUnit writes a test suite for each file.
 func (s *Summary) WriteJUnit(w io.Writer) error {
-	document := struct {
-		XMLName xml.Name `xml:"testsuites"`
-		junitCounts
-		Suites []*junitSuite `xml:"testsuite"`
-	}{junitCounts: junitCounts{Name: "tfguard test", Tests: len(s.Tests), Failures: s.Failed}}
-
-	var suite *junitSuite
-	for _, o := range s.Tests {
-		if suite == nil || suite.Name != o.File {
-			suite = &junitSuite{junitCounts: junitCounts{Name: o.File}}
-			document.Suites = append(document.Suites, suite)
+	var suites []junit.Suite
+	for i, o := range s.Tests {
+		if i == 0 || s.Tests[i-1].File != o.File {
+			suites = append(suites, junit.Suite{Name: o.File})
 		}
-		c := junitCase{Name: o.Name, Class: o.File}
+		c := junit.Case{Name: o.Name, Class: o.File}
 		if !o.Passed {
 			details := o.details()
-			c.Failure = &junitFailure{Message: details[0], Text: strings.Join(details, "\n")}
-			suite.Failures++
+			c.Failure = &junit.Problem{Message: details[0], Text: strings.Join(details, "\n")}
 		}
-		suite.Tests++
+		suite := &suites[len(suites)-1]
 		suite.Cases = append(suite.Cases, c)
 	}
-	text, err := xml.MarshalIndent(document, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
-	return err
+	return junit.Report{Name: "tfguard test", Suites: suites}.Write(w)
 }
