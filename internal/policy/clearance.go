@@ -35,8 +35,8 @@ func (c Clearance) Path() (string, error) {
 	return c.path, nil
 }
 
-// Shower turns the engine's plan file into its JSON form.
-type Shower interface {
+// PlanReader turns the engine's plan file into its JSON form.
+type PlanReader interface {
 	Show(ctx context.Context, path string) (*plan.File, error)
 }
 
@@ -49,7 +49,7 @@ type Saved struct {
 }
 
 // JudgeSaved judges the engine's plan file at path.
-func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine Shower, path string) (*Saved, error) {
+func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine PlanReader, path string) (*Saved, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -17,7 +18,7 @@ func newFinding(c *plan.Change, rule string, result report.Result, message strin
 
 func compareFindings(a, b report.Finding) int {
 	return cmp.Or(
-		plan.CompareAddresses(a.Address, b.Address),
+		addr.Compare(a.Address, b.Address),
 		strings.Compare(a.Deposed, b.Deposed),
 		strings.Compare(a.Rule, b.Rule),
 		strings.Compare(string(a.Action), string(b.Action)),

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -96,7 +97,7 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 // examine returns the findings of the guard, the rules and Rego. Each only adds to the others.
 func (p *Policy) examine(ctx context.Context, intent Intent, pl *plan.Plan) ([]report.Finding, error) {
 	secrets := sync.OnceValues(pl.AllSecrets)
-	ruled, err := p.ruled(pl, intent, secrets)
+	ruled, err := interruptible(ctx, func() ([]report.Finding, error) { return p.ruled(pl, intent, secrets) })
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +106,24 @@ func (p *Policy) examine(ctx context.Context, intent Intent, pl *plan.Plan) ([]r
 		return nil, err
 	}
 	return slices.Concat(guard(pl), ruled, rego), nil
+}
+
+// interruptible returns as soon as ctx is cancelled, even from within one slow function call,
+// and leaves the rules to stop by themselves.
+func interruptible(ctx context.Context, evaluate func() ([]report.Finding, error)) ([]report.Finding, error) {
+	var findings []report.Finding
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		findings, err = evaluate()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return findings, cmp.Or(context.Cause(ctx), err)
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 // waive lifts the destruction that was asked for by name. What is held stays

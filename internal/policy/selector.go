@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
@@ -32,7 +33,7 @@ func subjectOf(c *plan.Change, cluster string) subject {
 func formerSubject(c *plan.Change, cluster string) subject {
 	s := subjectOf(c, cluster)
 	if c.Moved() {
-		s.address, s.resourceType = c.PreviousAddress, cmp.Or(plan.TypeOf(c.PreviousAddress), c.Type)
+		s.address, s.resourceType = c.PreviousAddress, cmp.Or(addr.Parse(c.PreviousAddress).Type(), c.Type)
 	}
 	return s
 }
@@ -51,7 +52,7 @@ func (s selector) matches(x subject) bool {
 // coversAddress matches as -target does: the address itself, or the module or resource that it lies in.
 func coversAddress(patterns []string, address string) bool {
 	end := 0
-	for _, step := range plan.SplitAddress(address) {
+	for _, step := range addr.Parse(address) {
 		end += len(step.Name)
 		if glob.MatchAny(patterns, address[:min(end, len(address))]) {
 			return true

@@ -30,12 +30,14 @@ func fail(e hclsyntax.Expression, summary, detail string) (cty.Value, error) {
 	return cty.NilVal, hclfile.Problem(e.Range(), summary, detail)
 }
 
-// evaluator is passed by value, so that a loop's bindings end with the loop.
+// evaluator is passed by value, so that a loop's bindings, and the room that its values take, end with the loop.
 type evaluator struct {
 	objects   map[string]plan.Object
 	variables map[string]cty.Value // these hide objects of the same name
 	item      cty.Value            // of the innermost splat
 	isSecret  func(string) bool
+	room      int // in bytes
+	*budget
 }
 
 func (ev evaluator) eval(e hclsyntax.Expression) (cty.Value, error) {
@@ -96,6 +98,9 @@ func (ev evaluator) typed(e hclsyntax.Expression, want cty.Type) (cty.Value, err
 	}
 	if v.IsNull() {
 		return cty.NilVal, errNull
+	}
+	if err := ev.keep(e, v); err != nil {
+		return cty.NilVal, err
 	}
 	converted, err := convert.Convert(v, want)
 	if err != nil {
@@ -183,11 +188,14 @@ func (ev evaluator) logical(e *hclsyntax.BinaryOpExpr, decisive cty.Value) (cty.
 	}
 }
 
-// operands evaluates expressions and takes off their marks. A real error outranks a null's.
-func (ev evaluator) operands(exprs ...hclsyntax.Expression) (values []cty.Value, marks []cty.ValueMarks, failure error) {
+// operands evaluates expressions and takes off their marks. Any other error takes precedence over errNull.
+func (ev *evaluator) operands(exprs ...hclsyntax.Expression) (values []cty.Value, marks []cty.ValueMarks, failure error) {
 	values = make([]cty.Value, 0, len(exprs))
 	for _, e := range exprs {
 		v, err := ev.eval(e)
+		if err == nil {
+			err = ev.keep(e, v)
+		}
 		switch {
 		case errors.Is(err, errNull):
 			failure, v = err, cty.DynamicVal
@@ -203,25 +211,33 @@ func (ev evaluator) operands(exprs ...hclsyntax.Expression) (values []cty.Value,
 	return values, marks, failure
 }
 
+// rebuild makes a copy of a syntax node with other operands.
+type rebuild func(operands []hclsyntax.Expression) hclsyntax.Expression
+
 // delegate evaluates the operands here, and has HCL evaluate the node that build makes of their values.
-func (ev evaluator) delegate(build func([]hclsyntax.Expression) hclsyntax.Expression, exprs ...hclsyntax.Expression) (cty.Value, error) {
+func (ev evaluator) delegate(build rebuild, exprs ...hclsyntax.Expression) (cty.Value, error) {
 	values, marks, failure := ev.operands(exprs...)
 	if failure != nil && !errors.Is(failure, errNull) {
 		return cty.NilVal, failure
 	}
-	run := func() (cty.Value, hcl.Diagnostics) {
+	withValues := func() hclsyntax.Expression {
 		literals := make([]hclsyntax.Expression, len(values))
 		for i, v := range values {
 			literals[i] = &hclsyntax.LiteralValueExpr{Val: v, SrcRange: exprs[i].Range()}
 		}
-		return build(literals).Value(library())
+		return build(literals)
 	}
-	result, diags := run()
-	switch {
-	case diags.HasErrors():
-	case failure != nil:
-		return cty.NilVal, failure
-	default:
+	node := withValues()
+	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+		if err := ev.checkResultSize(call, values); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	result, diags := node.Value(library())
+	if !diags.HasErrors() {
+		if failure != nil {
+			return cty.NilVal, failure
+		}
 		return result.WithMarks(marks...), nil
 	}
 
@@ -229,7 +245,7 @@ func (ev evaluator) delegate(build func([]hclsyntax.Expression) hclsyntax.Expres
 	for i, v := range values {
 		values[i] = nullsUnknown(v)
 	}
-	if _, diags = run(); !diags.HasErrors() {
+	if _, diags = withValues().Value(library()); !diags.HasErrors() {
 		return cty.NilVal, errNull
 	}
 	if len(marks) > 0 {

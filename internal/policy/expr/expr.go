@@ -7,6 +7,7 @@
 package expr
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,8 @@ const (
 
 // Scope is what an expression can see.
 type Scope struct {
+	// Context stops a slow expression. It may be nil.
+	Context   context.Context
 	Objects   map[string]plan.Object
 	Variables map[string]cty.Value
 	// IsSecret finds the secrets that carry no mark. It is asked only about text that is about to be printed.
@@ -58,13 +61,16 @@ func Check(e hclsyntax.Expression, variables []string) hcl.Diagnostics {
 
 // Decide evaluates a condition.
 func (s Scope) Decide(condition hclsyntax.Expression) (Truth, hcl.Diagnostics) {
-	result, err := evaluator{objects: s.Objects, variables: s.Variables}.condition(condition)
+	ev := s.evaluator(nil)
+	result, err := ev.condition(condition)
 	switch result, _ := result.Unmark(); {
+	case ev.stopped != nil:
+		return False, ev.stopped
 	case errors.Is(err, errNull):
 		return False, nil
 	case err != nil:
 		// The error may quote a value, so it is made again with every secret marked.
-		_, err = s.discreet().condition(condition)
+		_, err = s.evaluator(s.IsSecret).condition(condition)
 		return False, diagnose(err, condition)
 	case !result.IsKnown():
 		return Undecided, nil
@@ -77,15 +83,22 @@ func (s Scope) Decide(condition hclsyntax.Expression) (Truth, hcl.Diagnostics) {
 
 // Render evaluates a message. A part that is secret, unknown or null is named as such.
 func (s Scope) Render(message hclsyntax.Expression) (string, hcl.Diagnostics) {
-	text, err := s.discreet().render(message)
+	ev := s.evaluator(s.IsSecret)
+	text, err := ev.render(message)
+	if ev.stopped != nil {
+		return "", ev.stopped
+	}
 	if err != nil {
 		return "", diagnose(err, message)
 	}
 	return text, nil
 }
 
-func (s Scope) discreet() evaluator {
-	return evaluator{objects: s.Objects, variables: s.Variables, isSecret: s.IsSecret}
+func (s Scope) evaluator(isSecret func(string) bool) evaluator {
+	return evaluator{
+		objects: s.Objects, variables: s.Variables, isSecret: isSecret,
+		room: maxBytes, budget: &budget{ctx: s.Context},
+	}
 }
 
 func diagnose(err error, e hclsyntax.Expression) hcl.Diagnostics {
@@ -95,7 +108,7 @@ func diagnose(err error, e hclsyntax.Expression) hcl.Diagnostics {
 	return hclfile.Problem(e.Range(), "Invalid expression", "It cannot be evaluated for this change.")
 }
 
-func (ev evaluator) render(e hclsyntax.Expression) (string, error) {
+func (ev *evaluator) render(e hclsyntax.Expression) (string, error) {
 	if template, ok := e.(*hclsyntax.TemplateExpr); ok {
 		var text strings.Builder
 		for _, part := range template.Parts {
@@ -108,13 +121,17 @@ func (ev evaluator) render(e hclsyntax.Expression) (string, error) {
 		return text.String(), nil
 	}
 	v, err := orNull(ev.eval(e))
+	if err == nil {
+		err = ev.keep(e, v)
+	}
 	if err != nil {
 		return "", err
 	}
-	return spell(v), nil
+	return display(v), nil
 }
 
-func spell(v cty.Value) string {
+// display formats a value for a message.
+func display(v cty.Value) string {
 	switch t := v.Type(); {
 	case v.IsMarked():
 		return plan.Masked
@@ -132,9 +149,9 @@ func spell(v cty.Value) string {
 	var parts []string
 	for key, item := range v.Elements() {
 		if isMapping(v) {
-			parts = append(parts, key.AsString()+" = "+spell(item))
+			parts = append(parts, key.AsString()+" = "+display(item))
 		} else {
-			parts = append(parts, spell(item))
+			parts = append(parts, display(item))
 		}
 	}
 	if isMapping(v) {

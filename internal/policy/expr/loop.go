@@ -16,18 +16,23 @@ type builder struct {
 	unknown bool // which elements there are is not known
 }
 
-// settle takes a value that decides the result's shape, and reports whether it is known.
-func (b *builder) settle(v cty.Value) (cty.Value, bool) {
+// shapedBy unmarks a value that decides which elements the result has, and reports whether it is known.
+func (b *builder) shapedBy(v cty.Value) (cty.Value, bool) {
 	v, marks := v.Unmark()
-	b.marks = append(b.marks, marks)
+	if len(marks) > 0 {
+		b.marks = append(b.marks, marks)
+	}
 	b.unknown = b.unknown || !v.IsKnown()
 	return v, v.IsKnown()
 }
 
 // add evaluates one element; key is nil for a tuple's.
-func (b *builder) add(ev evaluator, key, value hclsyntax.Expression) error {
+func (b *builder) add(ev *evaluator, key, value hclsyntax.Expression) error {
 	v, err := orNull(ev.eval(value))
 	if err != nil {
+		return err
+	}
+	if err := ev.keep(value, v); err != nil {
 		return err
 	}
 	if key == nil {
@@ -38,7 +43,10 @@ func (b *builder) add(ev evaluator, key, value hclsyntax.Expression) error {
 	if err != nil {
 		return err
 	}
-	if name, known := b.settle(name); known {
+	if err := ev.keep(key, name); err != nil {
+		return err
+	}
+	if name, known := b.shapedBy(name); known {
 		if b.fields == nil {
 			b.fields = map[string][]cty.Value{}
 		}
@@ -74,7 +82,7 @@ func (b *builder) object(e hclsyntax.Expression, grouped bool) (cty.Value, error
 func (ev evaluator) tuple(e *hclsyntax.TupleConsExpr) (cty.Value, error) {
 	var b builder
 	for _, item := range e.Exprs {
-		if err := b.add(ev, nil, item); err != nil {
+		if err := b.add(&ev, nil, item); err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -84,20 +92,29 @@ func (ev evaluator) tuple(e *hclsyntax.TupleConsExpr) (cty.Value, error) {
 func (ev evaluator) object(e *hclsyntax.ObjectConsExpr) (cty.Value, error) {
 	var b builder
 	for _, item := range e.Items {
-		if err := b.add(ev, item.KeyExpr, item.ValueExpr); err != nil {
+		if err := b.add(&ev, item.KeyExpr, item.ValueExpr); err != nil {
 			return cty.NilVal, err
 		}
 	}
 	return b.object(e, false)
 }
 
+// collection evaluates what a loop runs over. A reference takes no more room, since its value exists already.
+func (ev *evaluator) collection(e hclsyntax.Expression) (cty.Value, error) {
+	v, err := ev.eval(e)
+	if _, isReference := e.(*hclsyntax.ScopeTraversalExpr); err != nil || isReference {
+		return v, err
+	}
+	return v, ev.keep(e, v)
+}
+
 func (ev evaluator) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
-	source, err := ev.eval(e.Source)
+	source, err := ev.collection(e.Source)
 	if err != nil {
 		return cty.NilVal, err
 	}
 	var b builder
-	plain, known := b.settle(source)
+	plain, known := b.shapedBy(source)
 	if !known || plain.IsNull() {
 		return b.tuple(), nil
 	}
@@ -106,8 +123,11 @@ func (ev evaluator) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
 		items = plain.AsValueSlice()
 	}
 	for _, item := range items {
+		if err := ev.iterate(e); err != nil {
+			return cty.NilVal, err
+		}
 		ev.item = item.WithSameMarks(source)
-		if err := b.add(ev, nil, e.Each); err != nil {
+		if err := b.add(&ev, nil, e.Each); err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -115,12 +135,12 @@ func (ev evaluator) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
 }
 
 func (ev evaluator) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
-	source, err := ev.eval(e.CollExpr)
+	source, err := ev.collection(e.CollExpr)
 	if err != nil {
 		return cty.NilVal, err
 	}
 	var b builder
-	plain, known := b.settle(source)
+	plain, known := b.shapedBy(source)
 	switch {
 	case !known:
 		return b.tuple(), nil
@@ -133,9 +153,12 @@ func (ev evaluator) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 	ev.variables = map[string]cty.Value{}
 	maps.Copy(ev.variables, outer)
 	for key, value := range plain.Elements() {
+		if err := ev.iterate(e); err != nil {
+			return cty.NilVal, err
+		}
 		ev.variables[e.KeyVar], ev.variables[e.ValVar] = key.WithSameMarks(source), value.WithSameMarks(source)
 		// An element whose filter or key fails on a null is left out.
-		if err := b.addIfWanted(ev, e); err != nil && !errors.Is(err, errNull) {
+		if err := b.addIfWanted(&ev, e); err != nil && !errors.Is(err, errNull) {
 			return cty.NilVal, err
 		}
 	}
@@ -145,13 +168,13 @@ func (ev evaluator) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 	return b.object(e, e.Group)
 }
 
-func (b *builder) addIfWanted(ev evaluator, e *hclsyntax.ForExpr) error {
+func (b *builder) addIfWanted(ev *evaluator, e *hclsyntax.ForExpr) error {
 	if e.CondExpr != nil {
 		wanted, err := ev.condition(e.CondExpr)
 		if err != nil {
 			return err
 		}
-		if wanted, known := b.settle(wanted); !known || wanted.False() {
+		if wanted, known := b.shapedBy(wanted); !known || wanted.False() {
 			return nil
 		}
 	}

@@ -15,7 +15,7 @@ func (ev evaluator) reference(e hclsyntax.Expression) (v cty.Value, exists bool,
 	if v, exists, err = ev.follow(e); err != nil {
 		return cty.NilVal, false, err
 	}
-	return ev.conceal(v), exists, nil
+	return ev.markSecrets(v), exists, nil
 }
 
 func (ev evaluator) follow(e hclsyntax.Expression) (cty.Value, bool, error) {
@@ -34,6 +34,9 @@ func (ev evaluator) follow(e hclsyntax.Expression) (cty.Value, bool, error) {
 		return traverse(source, e.Traversal)
 	case *hclsyntax.IndexExpr:
 		key, err := ev.eval(e.Key)
+		if err == nil {
+			err = ev.keep(e.Key, key)
+		}
 		if err != nil {
 			return cty.NilVal, false, err
 		}

@@ -21,10 +21,16 @@ func textTest(test func(text, part string) bool) function.Function {
 
 // replace takes a pattern between slashes as a regular expression.
 func replace(args []cty.Value) (cty.Value, error) {
-	if pattern := args[1].AsString(); len(pattern) > 1 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' {
-		return stdlib.RegexReplace(args[0], cty.StringVal(pattern[1:len(pattern)-1]), args[2])
+	if pattern, ok := regexBetweenSlashes(args[1].AsString()); ok {
+		return stdlib.RegexReplace(args[0], cty.StringVal(pattern), args[2])
 	}
 	return stdlib.Replace(args[0], args[1], args[2])
+}
+
+func regexBetweenSlashes(text string) (pattern string, ok bool) {
+	pattern, opens := strings.CutPrefix(text, "/")
+	pattern, closes := strings.CutSuffix(pattern, "/")
+	return pattern, opens && closes
 }
 
 func base64Encode(args []cty.Value) (cty.Value, error) {

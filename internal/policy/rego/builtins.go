@@ -9,6 +9,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
+
+	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
 // removedBuiltins can reach the network or the environment; a JSON schema does so through $ref.
@@ -45,6 +47,9 @@ func parseConfig(_ rego.BuiltinContext, arguments []*ast.Term) (*ast.Term, error
 	text, ok := arguments[1].Value.(ast.String)
 	if !ok {
 		return nil, errors.New("the configuration is not a string")
+	}
+	if _, err := yamltext.CheckAliases([]byte(text)); err != nil {
+		return nil, rego.NewHaltError(err)
 	}
 	var document any
 	if err := util.Unmarshal([]byte(text), &document); err != nil {

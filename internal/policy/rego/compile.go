@@ -13,6 +13,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
 	"github.com/tfguard/tfguard/internal/text/hclfile"
+	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
 // Program is compiled Rego. It may be run by several goroutines at once.
@@ -38,6 +39,7 @@ func (p *Program) Packages() []Package { return p.packages }
 
 // Compile reads Rego files, each in v1 or v0 syntax, and the JSON or YAML files that make up `data`.
 func Compile(regoFiles, dataFiles []string) (*Program, error) {
+	limitBuiltins()
 	p := &Program{sources: sources{}}
 	modules := map[string]*ast.Module{}
 	for _, path := range regoFiles {
@@ -46,17 +48,25 @@ func Compile(regoFiles, dataFiles []string) (*Program, error) {
 			return nil, err
 		}
 		p.sources[path] = string(text)
-		if modules[path], err = parse(path, string(text)); err != nil {
+		if err := checkElseBranches(path, string(text)); err != nil {
+			return nil, err
+		}
+		modules[path], err = parse(path, string(text))
+		if err != nil {
 			return nil, p.sources.explain(err)
+		}
+		if err := checkRuleLengths(modules[path]); err != nil {
+			return nil, err
 		}
 		p.index(modules[path])
 	}
 	p.compiler = ast.NewCompiler().WithCapabilities(capabilities())
-	if p.compiler.Compile(modules); p.compiler.Failed() {
+	p.compiler.Compile(modules)
+	if p.compiler.Failed() {
 		return nil, p.sources.explain(p.compiler.Errors)
 	}
 
-	data, err := loader.NewFileLoader().All(dataFiles)
+	data, err := loadData(dataFiles)
 	if err != nil {
 		return nil, fmt.Errorf("read the data for Rego: %w", err)
 	}
@@ -64,6 +74,22 @@ func Compile(regoFiles, dataFiles []string) (*Program, error) {
 	data.Documents["conftest"] = map[string]any{"file": map[string]any{"name": "plan.json", "dir": "."}}
 	p.store = inmem.NewFromObject(data.Documents)
 	return p, nil
+}
+
+func loadData(paths []string) (*loader.Result, error) {
+	for _, path := range paths {
+		if strings.HasSuffix(path, ".json") {
+			continue
+		}
+		text, err := hclfile.ReadText(path)
+		if err != nil {
+			return nil, err
+		}
+		if line, err := yamltext.CheckAliases(text); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, line, err)
+		}
+	}
+	return loader.NewFileLoader().All(paths)
 }
 
 // parse tries v1 first, because v0 can take v1's keywords for the names of rules.

@@ -1,6 +1,7 @@
 package rego
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ func Run(ctx context.Context, document io.Reader, programs ...*Program) ([]Resul
 	if err != nil {
 		return nil, fmt.Errorf("read the plan for Rego: %w", err)
 	}
+	ctx, cancel := limitMemory(ctx)
+	defer cancel()
 	var results []Result
 	for _, p := range programs {
 		for _, pkg := range p.packages {
@@ -37,7 +40,7 @@ func Run(ctx context.Context, document io.Reader, programs ...*Program) ([]Resul
 				err = p.sources.at(failed.Location, failed.Message)
 			}
 			if err != nil {
-				return nil, fmt.Errorf("rego.%s cannot judge the plan: %w", pkg.Name, err)
+				return nil, fmt.Errorf("rego.%s cannot judge the plan: %w", pkg.Name, cmp.Or(context.Cause(ctx), err))
 			}
 			results = append(results, more...)
 		}

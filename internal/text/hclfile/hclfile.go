@@ -1,9 +1,11 @@
-// Package hclfile reads the text files that people write, and shows their mistakes in place.
+// Package hclfile reads the text files that people write, within limits, and reports errors with file and line.
 package hclfile
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -13,17 +15,27 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const maxFileBytes = 64 << 20
+
 // ReadText returns a file as UTF-8 with no byte order mark, also if it was saved as UTF-16.
 func ReadText(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("%s: %w: the file is larger than %d MB", path, ErrLimit, maxFileBytes>>20)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return EndLines(text), err
 }
 
-// EndLines gives line feeds to text whose lines end in CR alone, in which a comment would hide all that follows.
+// EndLines turns CR line endings into LF. Otherwise the first comment would hide the rest of the file.
 func EndLines(text []byte) []byte {
 	if bytes.Contains(text, []byte("\n")) {
 		return text
@@ -43,11 +55,20 @@ func (p Parser) Read(path string) (hcl.Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	parse := p.ParseHCL
-	if strings.HasSuffix(path, ".json") {
-		parse = p.ParseJSON
+	return p.Parse(text, path)
+}
+
+// Parse parses text, as JSON if the name says so.
+func (p Parser) Parse(text []byte, name string) (hcl.Body, error) {
+	parse := ParseConfig
+	if strings.HasSuffix(name, ".json") {
+		parse = parseJSON
 	}
-	file, diags := parse(text, path)
+	file, diags := parse(text, name)
+	if err := LimitError(diags); err != nil {
+		return nil, err
+	}
+	p.AddFile(name, file)
 	if diags.HasErrors() {
 		return nil, p.Explain(diags)
 	}
@@ -63,8 +84,9 @@ func (p Parser) Explain(diags hcl.Diagnostics) error {
 	writer := hcl.NewDiagnosticTextWriter(&text, p.Files(), 0, false)
 	for _, d := range diags {
 		// With an expression the writer would print its variables, which can be secret.
-		bare := &hcl.Diagnostic{Severity: d.Severity, Summary: d.Summary, Detail: d.Detail, Subject: d.Subject, Context: d.Context}
-		if err := writer.WriteDiagnostic(bare); err != nil {
+		bare := *d
+		bare.Expression, bare.EvalContext = nil, nil
+		if err := writer.WriteDiagnostic(&bare); err != nil {
 			return errors.Join(diags, err)
 		}
 	}

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
+
+const maxValueBytes = 256 << 20
 
 // source is JSON or HCL text. Both are read with the engine's own parser.
 type source struct {
@@ -65,7 +67,7 @@ func readJSONValue(s source) (*node, error) {
 
 func readTFVars(name string, text []byte) (*node, error) {
 	s := source{name: name, text: text}
-	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	file, diags := hclfile.ParseConfig(text, name)
 	if diags.HasErrors() {
 		return nil, s.problem(diags)
 	}
@@ -92,7 +94,7 @@ func ParseVar(name, text string, variable tfconfig.Variable) (json.RawMessage, e
 	s := source{name: "-var " + name, text: []byte(text), unnumbered: true}
 	value := &node{Origin: s.at(0), kind: kindString, text: text}
 	if variable.Typed && !variable.Type.IsPrimitiveType() {
-		expr, diags := hclsyntax.ParseExpression(s.text, s.name, hcl.InitialPos)
+		expr, diags := hclfile.ParseExpression(s.text, s.name)
 		if diags.HasErrors() {
 			return nil, s.problem(diags)
 		}
@@ -165,7 +167,11 @@ func (s source) evaluate(expr hcl.Expression) (*node, error) {
 	if diags.HasErrors() {
 		return nil, s.problem(diags)
 	}
-	return fromCty(value, s.at(expr.Range().Start.Line)), nil
+	origin := s.at(expr.Range().Start.Line)
+	if hclfile.Size(value, maxValueBytes) > maxValueBytes {
+		return nil, origin.errorf("this value is larger than %d MB, or has an exponent beyond ±10000", maxValueBytes>>20)
+	}
+	return fromCty(value, origin), nil
 }
 
 func fromCty(value cty.Value, origin Origin) *node {

@@ -79,27 +79,6 @@ func (l Layer) Typed(variables map[string]tfconfig.Variable) (map[string]json.Ra
 // Raw returns each variable's value for the engine, secrets included.
 func (v *Values) Raw() map[string]json.RawMessage { return v.root.rawFields() }
 
-// Secrets returns the text of each string and number in a sensitive variable, for scrubbing a log.
-func (v *Values) Secrets() []string {
-	var secrets []string
-	var collect func(*node)
-	collect = func(n *node) {
-		if (n.kind == kindString || n.kind == kindNumber) && n.text != "" {
-			secrets = append(secrets, n.text)
-		}
-		for _, child := range slices.AppendSeq(slices.Clone(n.items), maps.Values(n.fields)) {
-			collect(child)
-		}
-	}
-	for name, n := range v.root.fields {
-		if isSecret(v.variables[name]) {
-			collect(n)
-		}
-	}
-	slices.Sort(secrets)
-	return slices.Compact(secrets)
-}
-
 // Patch applies a JSON merge patch (RFC 7396) to stored variables. It changes neither argument.
 func Patch(current, patch map[string]json.RawMessage) (map[string]json.RawMessage, error) {
 	below, err := JSONLayer("the stored variables", current)

@@ -184,7 +184,6 @@ func TestLayersMergeAndExplainThemselves(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantJSON(t, v.Raw(), `{"a":{},"n":2,"names":["c"],"pools":{"db":{"image":"x","size":1},"web":{"image":"x","size":3}},"secret":{"CANARY":{"pin":1234}},"token":"CANARY"}`)
-	wantJSON(t, v.Secrets(), `["1234","CANARY"]`)
 	wantJSON(t, v.Masked()["secret"], `"(sensitive)"`)
 	wantJSON(t, v.Entries()[6:8], `[{"key":"pools.web.size","value":3,"file":"prod.tfvars","line":2},{"key":"secret","value":"(sensitive)","file":"more.json","line":1}]`)
 

@@ -10,16 +10,16 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
-)
 
-// maxNodes bounds what aliases of aliases can expand to.
-const maxNodes = 1_000_000
+	"github.com/tfguard/tfguard/internal/text/yamltext"
+)
 
 var versionHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:#.*\n|\s*\n)*%YAML +)1\.2\b`) })
 
 type yamlReader struct {
-	name  string
-	nodes int
+	name string
+	// open holds the anchors that are being read, to find an alias inside its own anchor.
+	open map[*yaml.Node]bool
 }
 
 func readYAML(name string, text []byte) (*node, error) {
@@ -29,7 +29,10 @@ func readYAML(name string, text []byte) (*node, error) {
 	if err != nil {
 		return nil, yamlProblem(name, text, err)
 	}
-	reader := yamlReader{name: name}
+	if line, err := yamltext.CheckAliases(text); err != nil {
+		return nil, Origin{name, line}.errorf("%v", err)
+	}
+	reader := yamlReader{name: name, open: map[*yaml.Node]bool{}}
 	root := &node{kind: kindNull}
 	for _, document := range documents {
 		value, err := reader.read(document, 0)
@@ -88,8 +91,12 @@ func yamlProblem(name string, text []byte, err error) error {
 
 func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 	origin := Origin{r.name, y.Line}
-	if r.nodes++; r.nodes > maxNodes || depth > maxDepth {
-		return nil, origin.errorf("values nest more than %d deep, or aliases expand to more than %d of them", maxDepth, maxNodes)
+	if depth > maxDepth || r.open[y] {
+		return nil, origin.errorf("values nest more than %d deep", maxDepth)
+	}
+	if y.Anchor != "" {
+		r.open[y] = true
+		defer delete(r.open, y)
 	}
 	if y.Style&yaml.TaggedStyle != 0 && yamlTagKind(y.Tag) == "" {
 		return nil, origin.errorf("this YAML tag is not supported; quote a value that starts with !")

@@ -6,8 +6,8 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 )
 
-// conceal marks the secrets in v that the plan left unmarked.
-func (ev evaluator) conceal(v cty.Value) cty.Value {
+// markSecrets marks the secrets in v that the plan left unmarked.
+func (ev evaluator) markSecrets(v cty.Value) cty.Value {
 	if ev.isSecret == nil {
 		return v
 	}
@@ -22,7 +22,7 @@ func (ev evaluator) conceal(v cty.Value) cty.Value {
 				}
 			}
 		}
-		return (v.Type() == cty.String || v.Type() == cty.Number) && ev.isSecret(spell(v))
+		return (v.Type() == cty.String || v.Type() == cty.Number) && ev.isSecret(display(v))
 	}, func(v cty.Value) cty.Value { return v.Mark(plan.Sensitive) })
 }
 
