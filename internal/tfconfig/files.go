@@ -8,45 +8,52 @@ import (
 )
 
 // Files lists the configuration files in dir in the order in which the engine
-// merges them: overrides last. For OpenTofu a .tofu file hides its .tf twin.
+// merges them: overrides last. For OpenTofu, a .tofu file hides the .tf file of the same name.
 func Files(dir string, tofu bool) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	var primary, overrides []string
+	var paths []string
 	for _, entry := range entries {
-		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
-		extension := filepath.Ext(name)
-		stem := strings.TrimSuffix(name, extension)
-		twin := stem + ".tofu"
-		if isJSON {
-			twin += ".json"
-		}
-		hidden := tofu && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == twin })
-		switch {
-		case entry.IsDir(), strings.HasPrefix(name, "."):
-		case (extension != ".tf" || hidden) && (extension != ".tofu" || !tofu):
-		case stem == "override", strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, filepath.Join(dir, entry.Name()))
-		default:
-			primary = append(primary, filepath.Join(dir, entry.Name()))
+		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
-	return append(primary, overrides...), nil
+	return mergeOrder(paths, tofu), nil
 }
 
-// OnlyForTofu returns a .tofu file in dir that has no .tf twin, if there is one.
+// mergeOrder picks the configuration files out of sorted paths, and puts the overrides last.
+func mergeOrder(paths []string, tofu bool) []string {
+	var primary, overrides []string
+	for _, path := range paths {
+		stem, extension, syntax := splitName(path)
+		isTF := extension == ".tf" && (!tofu || !slices.Contains(paths, stem+".tofu"+syntax))
+		if !isTF && (!tofu || extension != ".tofu") {
+			continue
+		}
+		if filepath.Base(stem) == "override" || strings.HasSuffix(stem, "_override") {
+			overrides = append(overrides, path)
+		} else {
+			primary = append(primary, path)
+		}
+	}
+	return append(primary, overrides...)
+}
+
+// splitName splits main.tf.json into main, .tf and .json.
+func splitName(path string) (stem, extension, syntax string) {
+	name := strings.TrimSuffix(path, ".json")
+	extension = filepath.Ext(name)
+	return strings.TrimSuffix(name, extension), extension, path[len(name):]
+}
+
+// OnlyForTofu returns a .tofu file in dir that has no .tf file of the same name, if there is one.
 func OnlyForTofu(dir string) string {
 	paths, _ := Files(dir, true) // the engine reports a directory that cannot be read
 	for _, path := range paths {
-		name, isJSON := strings.CutSuffix(path, ".json")
-		stem, forTofu := strings.CutSuffix(name, ".tofu")
-		twin := stem + ".tf"
-		if isJSON {
-			twin += ".json"
-		}
-		if _, err := os.Stat(twin); forTofu && err != nil {
+		stem, extension, syntax := splitName(path)
+		if _, err := os.Stat(stem + ".tf" + syntax); extension == ".tofu" && err != nil {
 			return path
 		}
 	}

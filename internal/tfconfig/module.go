@@ -1,22 +1,28 @@
-// Package tfconfig reads the little of a root module that tfguard needs before the engine runs.
+// Package tfconfig reads a module's HCL, and finds the modules that init installed.
 package tfconfig
 
 import (
 	"cmp"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// Module is what a root module declares.
+// Module is what a module declares.
 type Module struct {
+	// Files lists the configuration files, overrides last.
+	Files     []string
 	Variables map[string]Variable
-	// HasConstVariables is set if a variable is marked const, as Terraform asks of those in a module's source.
+	// HasConstVariables is set if a variable is marked const, which Terraform requires to use it in a source.
 	HasConstVariables bool
 	// RequiredVersions holds each required_version constraint.
 	RequiredVersions []string
@@ -26,6 +32,8 @@ type Module struct {
 	CloudWorkspace string
 	// Encryption is the first state or plan block of OpenTofu's own encryption, if there is one.
 	Encryption *hcl.Block
+
+	bodies []hcl.Body // of the files that could be parsed
 }
 
 // Variable is an input variable.
@@ -39,27 +47,40 @@ type Variable struct {
 	Ephemeral bool
 }
 
-// Load reads the module in dir, as OpenTofu does if tofu is set. Beside an
-// error it returns what it could read: the engine is the judge of syntax.
+// Load reads the module in dir, as OpenTofu does if tofu is set. With an error it still returns what
+// it could read. The engine reports a syntax error too, but may accept a file that gives hclfile.ErrLimit.
 func Load(dir string, tofu bool) (*Module, error) {
-	m := &Module{Variables: map[string]Variable{}}
-	paths, err := Files(dir, tofu)
-	parser := hclfile.NewParser()
+	paths, errList := Files(dir, tofu)
+	m, err := read(paths, hclfile.NewParser().Read)
+	return m, cmp.Or(errList, err)
+}
+
+// Parse is Load for files that are in memory, by name.
+func Parse(files map[string][]byte) (*Module, error) {
+	return read(mergeOrder(slices.Sorted(maps.Keys(files)), true), func(name string) (hcl.Body, error) {
+		return hclfile.NewParser().Parse(files[name], name)
+	})
+}
+
+func read(paths []string, parse func(path string) (hcl.Body, error)) (*Module, error) {
+	m := &Module{Files: paths, Variables: map[string]Variable{}}
+	var errs []error
 	for _, path := range paths {
-		body, errRead := parser.Read(path)
-		if errRead != nil {
-			err = errors.Join(err, errRead)
+		body, err := parse(path)
+		if err != nil {
+			errs = append(errs, err)
 			continue
 		}
+		m.bodies = append(m.bodies, body)
 		for _, block := range blocks(body, header("terraform"), header("variable", "name")) {
 			if block.Type == "variable" {
-				m.readVariable(block)
+				errs = append(errs, m.readVariable(block))
 			} else {
 				m.readSettings(block.Body)
 			}
 		}
 	}
-	return m, err
+	return m, errors.Join(errs...)
 }
 
 // HasEphemeralVariables reports whether a saved plan lacks some of the module's variables.
@@ -72,12 +93,15 @@ func (m *Module) HasEphemeralVariables() bool {
 	return false
 }
 
-func (m *Module) readVariable(block *hcl.Block) {
+func (m *Module) readVariable(block *hcl.Block) error {
 	v, overridden := m.Variables[block.Labels[0]]
 	if !overridden {
 		v.Type = cty.DynamicPseudoType
 	}
 	if expr := hclfile.Attribute(block.Body, "type"); expr != nil {
+		if err := checkJSONType(expr); err != nil {
+			return err
+		}
 		if t, _, diags := typeexpr.TypeConstraintWithDefaults(expr); !diags.HasErrors() {
 			v.Type = t
 		}
@@ -90,6 +114,20 @@ func (m *Module) readVariable(block *hcl.Block) {
 	v.Ephemeral = flag(block.Body, "ephemeral", v.Ephemeral)
 	m.Variables[block.Labels[0]] = v
 	m.HasConstVariables = m.HasConstVariables || flag(block.Body, "const", false)
+	return nil
+}
+
+// checkJSONType applies the limits to a type in a .tf.json file. It is a string, which typeexpr parses as HCL.
+func checkJSONType(expr hcl.Expression) error {
+	var source string
+	if !hcljson.IsJSONExpression(expr) || gohcl.DecodeExpression(expr, nil, &source).HasErrors() {
+		return nil
+	}
+	_, diags := hclfile.ParseExpression([]byte(source), "")
+	for _, d := range diags {
+		d.Subject = expr.Range().Ptr()
+	}
+	return hclfile.LimitError(diags)
 }
 
 func (m *Module) readSettings(body hcl.Body) {
@@ -97,7 +135,8 @@ func (m *Module) readSettings(body hcl.Body) {
 		m.RequiredVersions = append(m.RequiredVersions, constraint)
 	}
 	for _, encryption := range blocks(body, header("encryption")) {
-		if targets := append(blocks(encryption.Body, header("state")), blocks(encryption.Body, header("plan"))...); len(targets) > 0 {
+		targets := append(blocks(encryption.Body, header("state")), blocks(encryption.Body, header("plan"))...)
+		if len(targets) > 0 {
 			m.Encryption = cmp.Or(m.Encryption, targets[0])
 		}
 	}

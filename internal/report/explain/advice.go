@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -41,13 +42,13 @@ func adviseRevert(paths []string) string {
 
 // adviseForEach is for a shifted list. No moved block can mend that, since the indexes are still in use.
 func adviseForEach(c *plan.Change) string {
-	a := parse(c.Address)
-	for len(a) > 0 && !numbered(a.key()) {
+	a := addr.Parse(c.Address)
+	for len(a) > 0 && !numbered(a.Key()) {
 		a = a[:len(a)-1]
 	}
-	edit := "Switch " + a.block() + " from `count` to `for_each`, keyed by name"
-	if strings.HasPrefix(a.key(), `["`) {
-		edit = "Key the `for_each` of " + a.block() + " by name, not by position"
+	edit := "Switch " + a.Block() + " from `count` to `for_each`, keyed by name"
+	if strings.HasPrefix(a.Key(), `["`) {
+		edit = "Key the `for_each` of " + a.Block() + " by name, not by position"
 	}
 	return "The items of a list changed places. " + edit + ", and run `tfguard fix`: then only what left the list is destroyed."
 }
@@ -136,7 +137,7 @@ func (e *explainer) adviseCascade(cascades []cascade) string {
 			continue
 		}
 		change := c.link.change
-		edit, where := "add "+ignoreChanges(c.cause.Paths)+" to ", []string{parse(change.Address).block()}
+		edit, where := "add "+ignoreChanges(c.cause.Paths)+" to ", []string{addr.Parse(change.Address).Block()}
 		if triggered(change) {
 			blocks[editTrigger] = union(blocks[editTrigger], where...)
 		}

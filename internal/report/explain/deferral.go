@@ -7,11 +7,12 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // deferral finds why a data source is read only during the apply, which makes all its results unknown.
 func (e *explainer) deferral(c *plan.Change) (o origin) {
-	a := parse(c.Address)
+	a := addr.Parse(c.Address)
 	if c.Reason != tfjson.ActionReasonReadBecauseDependencyPending {
 		for _, path := range e.unknownArguments(c) {
 			r, _ := e.config.argument(a, path)
@@ -46,14 +47,14 @@ type wait struct {
 
 // waits returns the depends_on of c's block and of each module call around it.
 func (e *explainer) waits(c *plan.Change) []wait {
-	a := parse(c.Address)
+	a := addr.Parse(c.Address)
 	at, block := e.config.locate(a)
 	if block == nil {
 		return nil
 	}
-	waits := []wait{{a.block(), awaited(at, block.DependsOn)}}
+	waits := []wait{{a.Block(), awaited(at, block.DependsOn)}}
 	for ; at.scope.parent != nil; at = at.caller() {
-		waits = append(waits, wait{at.module.block(), awaited(at.caller(), at.scope.call.DependsOn)})
+		waits = append(waits, wait{at.module.Block(), awaited(at.caller(), at.scope.call.DependsOn)})
 	}
 	return waits
 }
@@ -62,11 +63,11 @@ func (e *explainer) waits(c *plan.Change) []wait {
 func awaited(at place, references []string) []target {
 	var targets []target
 	for _, reference := range references {
-		ref := parse(reference)
+		ref := addr.Parse(reference)
 		if len(ref) < 2 {
 			continue
 		}
-		prefix := slices.Concat(at.module, ref[:2]).keyed(len(at.module))
+		prefix := slices.Concat(at.module, ref[:2]).WithKeys(len(at.module))
 		if ref[0].Name == "module" {
 			targets = appendContents(targets, prefix, at.scope.Calls[ref[1].Name])
 		} else {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // quoted returns the changes among the leads whose old values, now unknown, occur in the texts.
@@ -72,31 +73,31 @@ func withWords(values []string) []string {
 
 // accountedFor reports whether c's block visibly refers to every one of the leads.
 func (e *explainer) accountedFor(c *plan.Change, leads []lead) bool {
-	at, block := e.config.locate(parse(c.Address))
+	at, block := e.config.locate(addr.Parse(c.Address))
 	if block == nil {
 		return true
 	}
 	r, _ := e.config.arguments(at, block.Arguments, nil)
 	var visible []string
 	for _, t := range r.targets {
-		visible = append(visible, parse(t.pattern).block())
+		visible = append(visible, addr.Parse(t.pattern).Block())
 	}
 	for _, w := range e.waits(c) {
 		for _, t := range w.targets {
-			visible = append(visible, parse(t.pattern).block())
+			visible = append(visible, addr.Parse(t.pattern).Block())
 		}
 	}
 	return !slices.ContainsFunc(leads, func(l lead) bool {
 		if l.group != nil {
 			l.change = l.group.changes[0]
 		}
-		return !slices.Contains(visible, parse(l.change.Address).block())
+		return !slices.Contains(visible, addr.Parse(l.change.Address).Block())
 	})
 }
 
 // hidesMore reports whether c's block has hidden references outside the named argument.
 func (e *explainer) hidesMore(c *plan.Change, name string) bool {
-	at, block := e.config.locate(parse(c.Address))
+	at, block := e.config.locate(addr.Parse(c.Address))
 	return block == nil || slices.ContainsFunc(block.Arguments, func(argument plan.Argument) bool {
 		return argument.Path[0] != name && e.config.follow(at, argument.References).hidden
 	})

@@ -4,6 +4,7 @@ package explain
 import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Explanation is why a set of changes is in a plan.
@@ -62,7 +63,7 @@ type explainer struct {
 func newExplainer(p *plan.Plan, source Source) *explainer {
 	e := &explainer{
 		plan:   p,
-		config: &configuration{plan: p, source: source},
+		config: &configuration{plan: p, source: source, tree: tfconfig.NewTree(source.Dir, source.DataDir)},
 		drift:  map[string]*plan.Change{},
 		diffs:  map[*plan.Change]plan.Diff{},
 		links:  map[*plan.Change]*link{},

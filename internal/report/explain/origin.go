@@ -6,6 +6,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // origin finds what leads directly to a change. It is empty if the change has a reason of its own.
@@ -34,7 +35,7 @@ func (e *explainer) onlyTriggered(c *plan.Change) bool { return triggered(c) && 
 
 // inputs traces the attributes that change. One that has no source upstream is reason enough for the change.
 func (e *explainer) inputs(c *plan.Change) (o origin) {
-	d, a := e.diff(c), parse(c.Address)
+	d, a := e.diff(c), addr.Parse(c.Address)
 	paths := changedPaths(d)
 	if c.Action != plan.Replace {
 		paths = append(paths, e.unknownArguments(c)...)
@@ -63,7 +64,7 @@ func (e *explainer) inputs(c *plan.Change) (o origin) {
 
 // unknownArguments returns the arguments that the block sets to an unknown value, as opposed to computed attributes.
 func (e *explainer) unknownArguments(c *plan.Change) [][]string {
-	_, block := e.config.locate(parse(c.Address))
+	_, block := e.config.locate(addr.Parse(c.Address))
 	if block == nil {
 		return nil
 	}
@@ -97,12 +98,12 @@ func unknownAt(n plan.Node, path []string) bool {
 
 // believed drops what a directory's text says if the state disagrees: the text may have changed since the plan.
 func (e *explainer) believed(c *plan.Change, r reach) reach {
-	if !r.fromText || e.config.certain(parse(c.Address)) {
+	if !r.fromText || e.config.sourceIsExact(addr.Parse(c.Address)) {
 		return r
 	}
 	var blocks []string
 	for _, t := range r.targets {
-		blocks = append(blocks, parse(t.pattern).block())
+		blocks = append(blocks, addr.Parse(t.pattern).Block())
 	}
 	if len(without(blocks, e.dependsOn(c))) > 0 {
 		return reach{hidden: true}
@@ -112,10 +113,10 @@ func (e *explainer) believed(c *plan.Change, r reach) reach {
 
 // recorded returns c's dependencies in the state, as targets in c's own instance of each module that they share.
 func (e *explainer) recorded(c *plan.Change) []target {
-	module, _ := parse(c.Address).split()
+	module, _ := addr.Parse(c.Address).Split()
 	var targets []target
 	for _, block := range e.dependsOn(c) {
-		a := parse(block)
+		a := addr.Parse(block)
 		for i := 0; i < min(len(module), len(a)) && a[i].Name == module[i].Name; i++ {
 			a[i].Key = module[i].Key
 		}
@@ -170,19 +171,19 @@ func (e *explainer) unknownFrom(c *plan.Change, r reach, path []string) origin {
 
 // triggers finds what set off replace_triggered_by, which the plan shows only among the state's dependencies.
 func (e *explainer) triggers(c *plan.Change) origin {
-	a := parse(c.Address)
-	if text := e.config.blockText(a); text != nil {
+	a := addr.Parse(c.Address)
+	if text := e.config.resourceSource(a); text != nil {
 		at, _ := e.config.locate(a)
-		r := e.config.follow(at, text.triggers)
+		r := e.config.follow(at, text.ReplaceTriggeredBy)
 		r.fromText = true
 		if leads := e.leads(c, e.believed(c, r).targets, modification); len(leads) > 0 {
 			return origin{leads: leads}
 		}
 	}
 	// A trigger can only name a resource of the same module.
-	module, _ := a.split()
+	module, _ := a.Split()
 	siblings := slices.DeleteFunc(e.recorded(c), func(t target) bool {
-		other, _ := parse(t.pattern).split()
+		other, _ := addr.Parse(t.pattern).Split()
 		return !slices.Equal(module, other)
 	})
 	return origin{leads: e.leads(c, siblings, modification)}

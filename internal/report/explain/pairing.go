@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // settleInOrder settles a create after those that it refers to, and last those whose references are hidden.
@@ -81,7 +82,7 @@ func (p pairing) settle(round []*newcomer) {
 			continue
 		}
 		p.paired.to[old], p.paired.from[creates[0]] = creates[0], old
-		p.movedBlocks[parse(old.Address).block()] = true
+		p.movedBlocks[addr.Parse(old.Address).Block()] = true
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -35,7 +36,7 @@ func (e *explainer) deletion(c *plan.Change) *report.Cause {
 		return &report.Cause{Kind: report.CauseRenamed, Detail: "it is now called " + to.Address, Advice: adviceRenamed}
 	}
 	cause := &report.Cause{Kind: report.CauseScaledDown, Advice: adviceScaledDown}
-	switch a := parse(c.Address); c.Reason {
+	switch a := addr.Parse(c.Address); c.Reason {
 	case tfjson.ActionReasonDeleteBecauseCountIndex:
 		cause.Detail = "its index is beyond the count"
 	case tfjson.ActionReasonDeleteBecauseEachKey:
@@ -67,7 +68,7 @@ func (e *explainer) deletion(c *plan.Change) *report.Cause {
 
 // unexplainedDeletion is for a plan -destroy, and for engines that give no reasons.
 func (e *explainer) unexplainedDeletion(c *plan.Change) *report.Cause {
-	if _, block := e.config.locate(parse(c.Address)); block == nil && e.config.root.Calls != nil {
+	if _, block := e.config.locate(addr.Parse(c.Address)); block == nil && e.config.root.Calls != nil {
 		return &report.Cause{Kind: report.CauseRemoved, Detail: "its block left the configuration", Advice: adviceRemoved}
 	}
 	return &report.Cause{Kind: report.CauseUnknown, Detail: "the plan does not say why", Advice: adviceDestroyPlan}
@@ -145,7 +146,7 @@ func (e *explainer) describeCascade(cause *report.Cause, l *link) {
 	for _, lead := range l.leads {
 		switch {
 		case lead.change == nil:
-			sources = union(sources, "an instance of "+parse(lead.group.changes[0].Address).block())
+			sources = union(sources, "an instance of "+addr.Parse(lead.group.changes[0].Address).Block())
 		case lead.attribute == "" || byTrigger:
 			sources = union(sources, lead.change.Address)
 		default:

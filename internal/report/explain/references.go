@@ -3,16 +3,18 @@ package explain
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // configuration follows references through the plan's configuration, and through its source where that has gaps.
 type configuration struct {
 	plan   *plan.Plan
 	source Source
+	tree   *tfconfig.Tree
 
 	root     *scope
 	followed map[string]reach
@@ -24,11 +26,11 @@ type scope struct {
 	parent *scope
 	name   string
 
-	children      map[string]*scope
-	blocks        map[string]*plan.Block
-	call, outputs *plan.Block
-	text          *moduleText
-	textRead      bool
+	children                 map[string]*scope
+	blocks                   map[string]*plan.Block
+	call, outputs            *plan.Block
+	source                   *tfconfig.References
+	sourceRead, fromPlanFile bool
 }
 
 // target is a resource that an expression refers to.
@@ -58,7 +60,7 @@ func (r *reach) add(more reach) {
 type place struct {
 	scope *scope
 	// module is the module's instance. If anyInstance is set, some of its keys are missing.
-	module      address
+	module      addr.Address
 	anyInstance bool
 	// key and forEach belong to the block that holds the expression.
 	key     string
@@ -66,20 +68,20 @@ type place struct {
 }
 
 // locate returns the place of a resource instance and its block, which is nil if the plan does not show it.
-func (c *configuration) locate(a address) (place, *plan.Block) {
+func (c *configuration) locate(a addr.Address) (place, *plan.Block) {
 	if c.root == nil {
 		outline, _ := c.plan.Outline() // what was read before an error still holds
 		c.root, c.followed = newScope(outline, nil, ""), map[string]reach{}
 	}
-	module, resource := a.split()
-	at := place{scope: c.root, module: module, key: a.key()}
+	module, resource := a.Split()
+	at := place{scope: c.root, module: module, key: a.Key()}
 	for i := 1; i < len(module) && at.scope != nil; i += 2 {
 		at.scope = at.scope.child(module[i].Name)
 	}
 	if at.scope == nil {
 		return at, nil
 	}
-	name := resource.block()
+	name := resource.Block()
 	block, ok := at.scope.blocks[name]
 	if !ok {
 		block, _ = at.scope.Resource(name)
@@ -110,11 +112,11 @@ func (s *scope) child(name string) *scope {
 // caller returns the place of the block that calls the module.
 func (p place) caller() place {
 	n := len(p.module) - 2
-	return place{scope: p.scope.parent, module: p.module[:n:n], anyInstance: p.anyInstance, key: p.module.key(), forEach: p.scope.call.ForEach}
+	return place{scope: p.scope.parent, module: p.module[:n:n], anyInstance: p.anyInstance, key: p.module.Key(), forEach: p.scope.call.ForEach}
 }
 
 // argument returns what a resource's value at path refers to, and whether the block is seen to set it.
-func (c *configuration) argument(a address, path []string) (r reach, set bool) {
+func (c *configuration) argument(a addr.Address, path []string) (r reach, set bool) {
 	at, block := c.locate(a)
 	if block == nil {
 		return reach{hidden: true}, false
@@ -127,19 +129,19 @@ func (c *configuration) argument(a address, path []string) (r reach, set bool) {
 	if set && !nested {
 		return r, true
 	}
-	text := c.blockText(a)
+	text := c.resourceSource(a)
 	if text == nil {
 		r.hidden = true
 		return r, set
 	}
-	r, set = c.arguments(at, text.arguments, path)
+	r, set = c.arguments(at, text.Arguments, path)
 	r.fromText = true
 	return r, set
 }
 
 // arguments follows those of the arguments that lie at, above or below path.
 func (c *configuration) arguments(at place, arguments []plan.Argument, path []string) (r reach, found bool) {
-	names := slices.DeleteFunc(slices.Clone(path), func(step string) bool { return !isFieldName(step) })
+	names := slices.DeleteFunc(slices.Clone(path), func(step string) bool { return !tfconfig.IsFieldName(step) })
 	for _, argument := range arguments {
 		if n := min(len(names), len(argument.Path)); slices.Equal(names[:n], argument.Path[:n]) {
 			r.add(c.follow(at, argument.References))
@@ -149,13 +151,10 @@ func (c *configuration) arguments(at place, arguments []plan.Argument, path []st
 	return r, found
 }
 
-// isFieldName reports whether a step of a path cannot be taken for an index.
-func isFieldName(step string) bool { return step != "" && !digits(step) }
-
 func (c *configuration) follow(at place, references []string) (r reach) {
 	for i, reference := range references {
 		if i == 0 || !shortens(reference, references[i-1]) {
-			r.add(c.followOne(at, parse(reference)))
+			r.add(c.followOne(at, addr.Parse(reference)))
 		}
 	}
 	return r
@@ -166,7 +165,7 @@ func shortens(short, long string) bool {
 	return ok && rest != "" && (rest[0] == '.' || rest[0] == '[')
 }
 
-func (c *configuration) followOne(at place, ref address) reach {
+func (c *configuration) followOne(at place, ref addr.Address) reach {
 	if len(ref) < 2 {
 		return reach{}
 	}
@@ -193,17 +192,17 @@ func (c *configuration) followOne(at place, ref address) reach {
 }
 
 // withKey settles the key of a reference's step i.
-func withKey(ref address, i int, at place) address {
+func withKey(ref addr.Address, i int, at place) addr.Address {
 	switch {
 	case at.anyInstance:
 		ref[i].Key = ""
-	case ref[i].Key == ownKey:
+	case ref[i].Key == tfconfig.OwnKey:
 		ref[i].Key = at.key
 	}
 	return ref
 }
 
-func resourceTarget(at place, ref address, length int) reach {
+func resourceTarget(at place, ref addr.Address, length int) reach {
 	if len(ref) < length {
 		return reach{}
 	}
@@ -215,7 +214,7 @@ func resourceTarget(at place, ref address, length int) reach {
 }
 
 // followName follows a variable, a local or a module's output, once for each module instance.
-func (c *configuration) followName(at place, ref address) reach {
+func (c *configuration) followName(at place, ref addr.Address) reach {
 	id := at.module.String() + " " + ref.String()
 	r, ok := c.followed[id]
 	if ok {
@@ -230,8 +229,8 @@ func (c *configuration) followName(at place, ref address) reach {
 		}
 	case "local":
 		found := false
-		if text := c.moduleText(at.scope); text != nil {
-			r, found = c.arguments(at, text.values["local."+ref[1].Name], keyPath(ref[1:]))
+		if text := c.moduleSource(at.scope); text != nil {
+			r, found = c.arguments(at, text.Values["local."+ref[1].Name], keyPath(ref[1:]))
 		}
 		r.hidden, r.fromText = r.hidden || !found, r.fromText || found
 	default:
@@ -249,14 +248,14 @@ func (c *configuration) followName(at place, ref address) reach {
 }
 
 // keyPath returns a reference's names and quoted keys, as far as its first other index.
-func keyPath(ref address) []string {
+func keyPath(ref addr.Address) []string {
 	var path []string
 	for _, step := range ref {
 		if path = append(path, step.Name); step.Key == "" {
 			continue
 		}
-		key, err := strconv.Unquote(strings.Trim(step.Key, "[]"))
-		if err != nil || !isFieldName(key) {
+		key, ok := addr.UnquoteKey(step.Key)
+		if !ok || !tfconfig.IsFieldName(key) {
 			break
 		}
 		path = append(path, key)
@@ -268,10 +267,10 @@ func keyPath(ref address) []string {
 // value refers to, and only the source shows what one of its fields does.
 func (c *configuration) followValue(at place, block *plan.Block, prefix string, path []string) reach {
 	whole, _ := c.arguments(at, block.Arguments, path[:min(1, len(path))])
-	if len(path) < 2 || len(whole.targets) == 0 || c.moduleText(at.scope) == nil {
+	if len(path) < 2 || len(whole.targets) == 0 || c.moduleSource(at.scope) == nil {
 		return whole
 	}
-	field, found := c.arguments(at, at.scope.text.values[prefix+"."+path[0]], path)
+	field, found := c.arguments(at, at.scope.source.Values[prefix+"."+path[0]], path)
 	if !found || len(field.targets) >= len(whole.targets) {
 		return whole
 	}
@@ -279,7 +278,7 @@ func (c *configuration) followValue(at place, block *plan.Block, prefix string, 
 	return field
 }
 
-func (c *configuration) followOutput(at place, ref address) reach {
+func (c *configuration) followOutput(at place, ref addr.Address) reach {
 	child := at.scope.child(ref[1].Name)
 	if child == nil {
 		return reach{hidden: true}

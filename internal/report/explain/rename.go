@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // renames pairs each deleted object with the create that is the same object.
@@ -85,7 +86,7 @@ func (e *explainer) renames() *renames {
 
 // localName returns a change's address within its module.
 func localName(c *plan.Change) string {
-	_, resource := parse(c.Address).split()
+	_, resource := addr.Parse(c.Address).Split()
 	return resource.String()
 }
 
@@ -125,10 +126,10 @@ func (p pairing) deleted(typeName string) *likeness {
 
 // addressFacts states the parts of an address that can outlast a move, strongest first.
 func addressFacts(k *likeness, c *plan.Change) []fact {
-	a := parse(c.Address)
-	_, resource := a.split()
-	facts := []fact{k.fact(0, named, resource.block()+a.keys()), k.fact(0, namedInModule, resource.String())}
-	if keys := a.keys(); keys != "" {
+	a := addr.Parse(c.Address)
+	_, resource := a.Split()
+	facts := []fact{k.fact(0, named, resource.Block()+allKeys(a)), k.fact(0, namedInModule, resource.String())}
+	if keys := allKeys(a); keys != "" {
 		facts = append(facts, k.fact(0, keyedBy, keys))
 	}
 	return facts
@@ -166,7 +167,7 @@ func (p pairing) plausible(c *plan.Change) bool {
 }
 
 func (p pairing) newcomer(c *plan.Change) *newcomer {
-	n, k, a := &newcomer{change: c}, p.deleted(c.Type), parse(c.Address)
+	n, k, a := &newcomer{change: c}, p.deleted(c.Type), addr.Parse(c.Address)
 	k.describe(&n.description, 0, p.diff(c).After, false)
 	n.has = append(n.has, k.fact(0, "provider", c.Provider))
 	if only, several := k.find(n.description); only == nil && !several {
@@ -178,11 +179,11 @@ func (p pairing) newcomer(c *plan.Change) *newcomer {
 		r, _ := p.config.argument(a, path)
 		n.hidden = n.hidden || r.hidden
 		n.has = append(n.has, k.fact(k.fact(0, ".", path[0]), isSet, ""))
-		byKey := a.key() != "" && indexesByKey(block, path[0])
+		byKey := a.Key() != "" && indexesByKey(block, path[0])
 		for _, t := range r.targets {
 			g := p.group(t.pattern)
-			if byKey && p.group(t.pattern+a.key()) != nil {
-				g = p.group(t.pattern + a.key())
+			if byKey && p.group(t.pattern+a.Key()) != nil {
+				g = p.group(t.pattern + a.Key())
 			}
 			if g != nil {
 				n.inputs = append(n.inputs, input{path[0], g, t.attribute})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
 // shifts records which instances of a list take on the values of which others.
@@ -61,7 +62,7 @@ func withLastUpdates(members []*plan.Change) []*plan.Change {
 
 // listOf returns a change's address without its positions.
 func listOf(c *plan.Change) string {
-	a := parse(c.Address)
+	a := addr.Parse(c.Address)
 	for i := range a {
 		if numbered(a[i].Key) {
 			a[i].Key = ""

@@ -10,6 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
@@ -199,11 +200,11 @@ func tally(twigs []*twig) string {
 		if len(t.findings) == 0 {
 			continue
 		}
-		counts[cmp.Or(plan.BlockOf(t.findings[0].Address), t.findings[0].Rule)]++
+		counts[cmp.Or(addr.Parse(t.findings[0].Address).Block(), t.findings[0].Rule)]++
 		total++
 	}
 	blocks := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], plan.CompareAddresses(a, b))
+		return cmp.Or(counts[b]-counts[a], addr.Compare(a, b))
 	})
 	if len(blocks) == 1 {
 		return fmt.Sprintf("… and %d more of %s; --format json lists all", total, blocks[0])

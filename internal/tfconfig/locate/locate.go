@@ -1,84 +1,79 @@
 // Package locate finds the file and line that declare a resource.
 //
-// It does its best and never fails: a report is whole without a place.
+// It never fails, since a report is complete without a location.
 package locate
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Configuration is a root module and the modules that it calls, each read when it is first needed.
 type Configuration struct {
-	dir  string
-	tofu bool
-	// installed maps a path of module names, joined by dots, to where init put that module.
-	installed map[string]string
-	modules   map[string]*declarations
+	dir     string
+	tofu    bool
+	tree    *tfconfig.Tree
+	modules map[string]*module // by directory
 }
 
-// Open returns the configuration in dir, whose engine keeps its data in dataDir.
+type module struct {
+	*tfconfig.Declarations
+	files []string
+}
+
+// Open returns the configuration in dir. dataDir is as for tfconfig.NewTree.
 func Open(dir, dataDir string, tofu bool) *Configuration {
-	c := &Configuration{dir: dir, tofu: tofu, installed: map[string]string{}, modules: map[string]*declarations{}}
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, err := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
-	if err != nil || json.Unmarshal(data, &manifest) != nil {
-		return c
-	}
-	for _, m := range manifest.Modules {
-		if c.installed[m.Key] = m.Dir; !filepath.IsAbs(m.Dir) {
-			c.installed[m.Key] = filepath.Join(dir, m.Dir)
-		}
-	}
-	return c
+	return &Configuration{dir: dir, tofu: tofu, tree: tfconfig.NewTree(dir, dataDir), modules: map[string]*module{}}
 }
 
-func (c *Configuration) module(dir string) *declarations {
+func (c *Configuration) module(dir string) *module {
 	if c.modules[dir] == nil {
-		c.modules[dir] = readDeclarations(dir, c.tofu)
+		m, _ := tfconfig.Load(dir, c.tofu) // a file that cannot be read declares nothing
+		c.modules[dir] = &module{m.Declarations(), m.Files}
 	}
 	return c.modules[dir]
 }
 
 // Find returns the block of the resource at an address. Failing that, it returns the
-// `removed` block that names it, or the nearest call of a module that held it.
+// `removed` block that names it, or the nearest call of a module that contained it.
 func (c *Configuration) Find(address string) report.Place {
 	var names, calls []string
-	for _, step := range plan.SplitAddress(address) {
+	for _, step := range addr.Parse(address) {
 		names = append(names, step.Name)
 	}
-	var nearest report.Place
+	var nearest hcl.Range
 	for dir := c.dir; dir != ""; names = names[2:] {
 		m := c.module(dir)
 		for end := len(names); end > 0; end-- {
-			if place, ok := m.removed[strings.Join(names[:end], ".")]; ok {
-				return place
+			if block, ok := m.Removed[strings.Join(names[:end], ".")]; ok {
+				return placeOf(block)
 			}
 		}
 		if len(names) <= 2 || names[0] != "module" {
-			if place, ok := m.blocks[strings.Join(names, ".")]; ok {
-				return place
+			if block, ok := m.Blocks[strings.Join(names, ".")]; ok {
+				return placeOf(block)
 			}
 			break
 		}
-		call, ok := m.blocks["module."+names[1]]
+		call, ok := m.Blocks["module."+names[1]]
 		if !ok {
 			break
 		}
 		nearest, calls = call, append(calls, names[1])
-		if source := m.sources[names[1]]; strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-			dir = filepath.Join(dir, source)
-		} else {
-			dir = c.installed[strings.Join(calls, ".")]
-		}
+		dir = c.tree.Dir(dir, strings.Join(calls, "."), m.Sources[names[1]])
 	}
-	return nearest
+	return placeOf(nearest)
+}
+
+func placeOf(block hcl.Range) report.Place {
+	return report.Place{File: block.Filename, Line: block.Start.Line}
 }
 
 // MainFile returns a file that can stand for the root module, or "" if it has none.

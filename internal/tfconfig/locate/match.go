@@ -30,12 +30,12 @@ func (c *Configuration) Fits(p *plan.Plan) bool {
 		return false
 	}
 	for _, resource := range planned.Root.Resources {
-		if _, ok := root.blocks[resource.Address]; !ok && resource.Mode == "managed" {
+		if _, ok := root.Blocks[resource.Address]; !ok && resource.Mode == "managed" {
 			return false
 		}
 	}
 	for name := range planned.Root.Calls {
-		if _, ok := root.blocks["module."+name]; !ok {
+		if _, ok := root.Blocks["module."+name]; !ok {
 			return false
 		}
 	}

@@ -1,90 +1,99 @@
-package explain
+package tfconfig
 
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// ownKey stands in a reference for [count.index] or [each.key].
-const ownKey = "[=]"
+// OwnKey stands in a reference for [count.index] or [each.key].
+const OwnKey = "[=]"
 
-// moduleText is what a module's source refers to, in the plan's own terms.
-type moduleText struct {
-	blocks map[string]*blockText
-	// values holds the fields of each local.NAME, output.NAME and module.CALL.INPUT.
-	values map[string][]plan.Argument
-	calls  []string
-	// planned is set if this is the very text that the engine read.
-	planned bool
+// References is what a module's expressions refer to, in the form of a plan's configuration.
+// Unlike the plan, it has locals, dynamic blocks and replace_triggered_by.
+type References struct {
+	// Resources holds the resources and data sources, by address.
+	Resources map[string]*Resource
+	// Values holds the fields of each local.NAME, output.NAME and module.CALL.INPUT.
+	Values map[string][]plan.Argument
+	// Calls holds the names of the module calls.
+	Calls []string
 }
 
-type blockText struct {
-	arguments []plan.Argument
-	triggers  []string
+// Resource is the references of one block.
+type Resource struct {
+	Arguments          []plan.Argument
+	ReplaceTriggeredBy []string
 }
 
-// parseModule returns an empty module if a file is malformed.
-func parseModule(files [][]byte) *moduleText {
-	m := &moduleText{blocks: map[string]*blockText{}, values: map[string][]plan.Argument{}}
-	for _, text := range files {
-		file, diags := hclsyntax.ParseConfig(text, "", hcl.InitialPos)
-		body, ok := file.Body.(*hclsyntax.Body)
-		if diags.HasErrors() || !ok {
-			return &moduleText{}
+// References returns nil if the module has no files, or one is malformed or
+// JSON. In JSON, only the provider's schema tells a block from a value.
+func (m *Module) References() *References {
+	if len(m.Files) == 0 || len(m.bodies) < len(m.Files) {
+		return nil
+	}
+	r := &References{Resources: map[string]*Resource{}, Values: map[string][]plan.Argument{}}
+	for _, body := range m.bodies {
+		native, ok := body.(*hclsyntax.Body)
+		if !ok {
+			return nil
 		}
-		for _, block := range body.Blocks {
-			m.read(block)
+		for _, block := range native.Blocks {
+			r.read(block)
 		}
 	}
-	return m
+	return r
 }
 
-func (m *moduleText) read(block *hclsyntax.Block) {
+// IsFieldName reports whether a step of a path cannot be mistaken for an index.
+func IsFieldName(step string) bool { return strings.Trim(step, "0123456789") != "" }
+
+func (r *References) read(block *hclsyntax.Block) {
 	switch labels := block.Labels; {
 	case block.Type == "locals":
 		for name, attribute := range block.Body.Attributes {
-			m.values["local."+name] = fields([]string{name}, attribute.Expr)
+			r.Values["local."+name] = fields([]string{name}, attribute.Expr)
 		}
 	case block.Type == "output" && len(labels) == 1 && block.Body.Attributes["value"] != nil:
-		m.values["output."+labels[0]] = fields(labels, block.Body.Attributes["value"].Expr)
+		r.Values["output."+labels[0]] = fields(labels, block.Body.Attributes["value"].Expr)
 	case block.Type == "module" && len(labels) == 1:
-		if !slices.Contains(m.calls, labels[0]) {
-			m.calls = append(m.calls, labels[0])
+		if !slices.Contains(r.Calls, labels[0]) {
+			r.Calls = append(r.Calls, labels[0])
 		}
 		for name, attribute := range block.Body.Attributes {
-			m.values["module."+labels[0]+"."+name] = fields([]string{name}, attribute.Expr)
+			r.Values["module."+labels[0]+"."+name] = fields([]string{name}, attribute.Expr)
 		}
 	case block.Type == "resource" && len(labels) == 2:
-		m.readResource(labels[0]+"."+labels[1], block.Body)
+		r.readResource(labels[0]+"."+labels[1], block.Body)
 	case (block.Type == "data" || block.Type == "ephemeral") && len(labels) == 2:
-		m.readResource(block.Type+"."+labels[0]+"."+labels[1], block.Body)
+		r.readResource(block.Type+"."+labels[0]+"."+labels[1], block.Body)
 	}
 }
 
-// readResource lays a block over any earlier one of its name, as an override file does.
-func (m *moduleText) readResource(name string, body *hclsyntax.Body) {
-	if m.blocks[name] == nil {
-		m.blocks[name] = &blockText{}
+// readResource merges a block into any earlier one of its name, as an override file does.
+func (r *References) readResource(name string, body *hclsyntax.Body) {
+	if r.Resources[name] == nil {
+		r.Resources[name] = &Resource{}
 	}
-	b, arguments := m.blocks[name], bodyArguments(nil, body, nil)
-	b.arguments = append(slices.DeleteFunc(b.arguments, func(old plan.Argument) bool {
+	b, arguments := r.Resources[name], bodyArguments(nil, body, nil)
+	b.Arguments = append(slices.DeleteFunc(b.Arguments, func(old plan.Argument) bool {
 		return slices.ContainsFunc(arguments, func(a plan.Argument) bool { return a.Path[0] == old.Path[0] })
 	}), arguments...)
 	for _, argument := range arguments {
 		if slices.Equal(argument.Path, []string{"lifecycle", "replace_triggered_by"}) {
-			b.triggers = argument.References
+			b.ReplaceTriggeredBy = argument.References
 		}
 	}
 }
 
-// bodyArguments flattens a body. Iterators maps the name of each dynamic block around it to what that block repeats over.
+// bodyArguments flattens a body. iterators maps each enclosing dynamic block to the references of its for_each.
 func bodyArguments(path []string, body *hclsyntax.Body, iterators map[string][]string) []plan.Argument {
 	if len(path) > 0 && len(body.Attributes)+len(body.Blocks) == 0 {
 		return []plan.Argument{{Path: path}} // as the plan shows an empty block
@@ -126,7 +135,7 @@ func fields(path []string, expr hclsyntax.Expression) []plan.Argument {
 	var arguments []plan.Argument
 	for _, item := range object.Items {
 		key, diags := item.KeyExpr.Value(nil)
-		if diags.HasErrors() || key.Type() != cty.String || key.IsNull() || !isFieldName(key.AsString()) {
+		if diags.HasErrors() || key.Type() != cty.String || key.IsNull() || !IsFieldName(key.AsString()) {
 			return whole
 		}
 		arguments = append(arguments, fields(append(slices.Clip(path), key.AsString()), item.ValueExpr)...)
@@ -134,16 +143,18 @@ func fields(path []string, expr hclsyntax.Expression) []plan.Argument {
 	return arguments
 }
 
-// references spells what an expression refers to.
+// references lists what an expression refers to.
 func references(expr hclsyntax.Expression, iterators map[string][]string) []string {
+	var ownKey hcl.Traverser = hcl.TraverseRoot{Name: OwnKey}
 	suffixes := map[hcl.Range]string{}
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		var rest hcl.Traversal
 		if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok {
 			node, rest = relative.Source, relative.Traversal
 		}
-		if index, ok := node.(*hclsyntax.IndexExpr); ok && isOwnKey(index.Key) && suffixes[index.Collection.Range()] == "" {
-			suffixes[index.Collection.Range()] = ownKey + spellTraversal(rest)
+		index, ok := node.(*hclsyntax.IndexExpr)
+		if ok && isOwnKey(index.Key) && suffixes[index.Collection.Range()] == "" {
+			suffixes[index.Collection.Range()] = addr.FromTraversal(slices.Insert(slices.Clone(rest), 0, ownKey)).String()
 		}
 		return nil
 	})
@@ -153,7 +164,7 @@ func references(expr hclsyntax.Expression, iterators map[string][]string) []stri
 			found = append(found, over...)
 		} else {
 			// The empty entry keeps a reference from being taken for the last one's shorter form.
-			found = append(found, spellTraversal(traversal)+suffixes[traversal.SourceRange()], "")
+			found = append(found, addr.FromTraversal(traversal).String()+suffixes[traversal.SourceRange()], "")
 		}
 	}
 	return slices.Clip(found)
@@ -161,22 +172,5 @@ func references(expr hclsyntax.Expression, iterators map[string][]string) []stri
 
 func isOwnKey(expr hclsyntax.Expression) bool {
 	variable, ok := expr.(*hclsyntax.ScopeTraversalExpr)
-	return ok && slices.Contains([]string{"count.index", "each.key"}, spellTraversal(variable.Traversal))
-}
-
-func spellTraversal(traversal hcl.Traversal) string {
-	var text []byte
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			text = append(text, step.Name...)
-		case hcl.TraverseAttr:
-			text = append(append(text, '.'), step.Name...)
-		case hcl.TraverseIndex:
-			if step.Key.Type() == cty.String || step.Key.Type() == cty.Number {
-				text = append(append(append(text, '['), hclwrite.TokensForValue(step.Key).Bytes()...), ']')
-			}
-		}
-	}
-	return string(text)
+	return ok && slices.Contains([]string{"count.index", "each.key"}, addr.FromTraversal(variable.Traversal).String())
 }

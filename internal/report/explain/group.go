@@ -4,52 +4,11 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// address is an address or a reference, cut into steps.
-type address []plan.Step
-
-func parse(text string) address { return plan.SplitAddress(text) }
-
-func (a address) String() string { return a.keyed(len(a)) }
-
-// block spells the address with no keys: the name of its block in the configuration.
-func (a address) block() string { return a.keyed(0) }
-
-// keyed spells the address with the keys of its first n steps only.
-func (a address) keyed(n int) string {
-	var text strings.Builder
-	for i, step := range a {
-		if i > 0 {
-			text.WriteByte('.')
-		}
-		text.WriteString(step.Name)
-		if i < n {
-			text.WriteString(step.Key)
-		}
-	}
-	return text.String()
-}
-
-// split separates the module instance from the resource in it.
-func (a address) split() (module, resource address) {
-	n := 0
-	for n+2 < len(a) && a[n].Name == "module" {
-		n += 2
-	}
-	return a[:n:n], a[n:]
-}
-
-// key returns the key of the last step.
-func (a address) key() string {
-	if len(a) == 0 {
-		return ""
-	}
-	return a[len(a)-1].Key
-}
-
-// keys returns all the keys, run together.
-func (a address) keys() string {
+// allKeys returns an address's keys, run together.
+func allKeys(a addr.Address) string {
 	var keys strings.Builder
 	for _, step := range a {
 		keys.WriteString(step.Key)
@@ -83,11 +42,11 @@ func (e *explainer) group(pattern string) *group {
 		if c.Deposed != "" || c.Action == plan.NoOp {
 			continue
 		}
-		a := parse(c.Address)
+		a := addr.Parse(c.Address)
 		e.join(c.Address, c)
 		for i, step := range a {
 			if step.Key != "" {
-				e.join(a.keyed(i), c)
+				e.join(a.WithKeys(i), c)
 			}
 		}
 	}

@@ -1,0 +1,53 @@
+package tfconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Tree finds the directories of the modules that a root module calls.
+type Tree struct {
+	root, dataDir string
+	installed     map[string]string // by key, read on first use
+}
+
+// NewTree returns the tree of the root module in dir. dataDir is the value
+// of TF_DATA_DIR: absolute, relative to dir, or empty for .terraform.
+func NewTree(dir, dataDir string) *Tree {
+	return &Tree{root: dir, dataDir: cmp.Or(dataDir, ".terraform")}
+}
+
+// Dir returns the directory of a called module, or "" if init has not installed it.
+// key is the names of the calls that lead to the module, joined by dots.
+func (t *Tree) Dir(callerDir, key, source string) string {
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		return filepath.Join(callerDir, source)
+	}
+	if t.installed == nil {
+		t.installed = t.readManifest()
+	}
+	return t.installed[key]
+}
+
+func (t *Tree) readManifest() map[string]string {
+	installed := map[string]string{}
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	data, err := os.ReadFile(filepath.Join(t.resolve(t.dataDir), "modules", "modules.json"))
+	if err != nil || json.Unmarshal(data, &manifest) != nil {
+		return installed
+	}
+	for _, m := range manifest.Modules {
+		installed[m.Key] = t.resolve(m.Dir)
+	}
+	return installed
+}
+
+func (t *Tree) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(t.root, path)
+}
