@@ -43,26 +43,6 @@ func (c *Change) Moved() bool { return c.PreviousAddress != "" && c.PreviousAddr
 // Plan returns the plan that holds the change.
 func (c *Change) Plan() *Plan { return c.plan }
 
-// Body is the undecoded values of a change, secrets included. A field that the plan lacks is empty.
-type Body struct {
-	Before          jsontext.Value `json:"before"`
-	After           jsontext.Value `json:"after"`
-	AfterUnknown    jsontext.Value `json:"after_unknown"`
-	BeforeSensitive jsontext.Value `json:"before_sensitive"`
-	AfterSensitive  jsontext.Value `json:"after_sensitive"`
-	BeforeIdentity  jsontext.Value `json:"before_identity"`
-	ReplacePaths    jsontext.Value `json:"replace_paths"`
-}
-
-// Body fetches the change's values from the input. Nothing is cached.
-func (c *Change) Body() (*Body, error) {
-	var body Body
-	if err := c.plan.decode(c.body, &body); err != nil {
-		return nil, fmt.Errorf("read the values of %q: %w", c.Address, err)
-	}
-	return &body, nil
-}
-
 // decode unmarshals a part of the plan, and leaves out untouched if the part is absent.
 func (p *Plan) decode(part span, out any) error {
 	if part.length == 0 {

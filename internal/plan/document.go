@@ -98,7 +98,7 @@ func (d *document) readConfiguration() {
 		d.members(func(name []byte) {
 			switch string(name) {
 			case "variables":
-				d.plan.declared = d.locate(d.skip)
+				d.plan.declaredVariables = d.locate(d.skip)
 			case "resources":
 				d.array(d.discard)
 			default:

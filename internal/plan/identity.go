@@ -5,53 +5,38 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfguard/tfguard/internal/redact"
 )
 
 // Identity returns a text that tells this object from another at the same
 // address: its id, failing that its identity, or else all that is not
 // sensitive in it. The text holds no secret and does not depend on how the plan is formatted.
 func (c *Change) Identity() (string, error) {
-	body, err := c.Body()
+	d, err := c.Diff()
 	if err != nil {
 		return "", err
 	}
-	secrets, err := c.plan.Secrets()
-	if err != nil {
-		return "", err
+	secrets, _ := c.plan.variableValues() // Diff has returned its error
+	id := d.Before.field("id")
+	if text := id.Scalars(); len(text) == 1 && text[0] != "" && !id.Sensitive() && !secrets.In(text[0]) {
+		return "id " + text[0], nil
 	}
-	hidden := body.BeforeSensitive.Kind() == 't' || idOf(body.BeforeSensitive).Kind() == 't'
-	if id := Scalars(idOf(body.Before)); len(id) == 1 && id[0] != "" && !hidden && !secrets.In(id[0]) {
-		return "id " + id[0], nil
+	if len(d.beforeIdentity.fields()) > 0 {
+		return "identity " + Canonical(Node{value: d.beforeIdentity, secrets: &secrets}.Value()), nil
 	}
-	if identity, err := parseTree(body.BeforeIdentity); err == nil && len(identity.fields) > 0 {
-		return "identity " + Canonical(identity.value(nil, nil, secrets)), nil
-	}
-	values, err := c.Values()
-	if err != nil {
-		return "", err
-	}
-	return "before " + Canonical(values.Before), nil
+	return "before " + Canonical(d.Before.Value()), nil
 }
 
-func idOf(object jsontext.Value) jsontext.Value {
-	var fields struct {
-		ID jsontext.Value `json:"id"`
-	}
-	_ = json.Unmarshal(object, &fields, Lenient()) // what is not an object has no id
-	return fields.ID
-}
-
-// Canonical spells a value in one fixed way, with a placeholder for each
+// Canonical formats a value in one fixed way, with a placeholder for each
 // sensitive or unknown part. Fingerprints are made of it, so it must not change.
 func Canonical(v cty.Value) string { return string(appendCanonical(nil, v)) }
 
 func appendCanonical(out []byte, v cty.Value) []byte {
 	switch t := v.Type(); {
 	case v.IsMarked():
-		return append(out, Masked...)
+		return append(out, redact.Masked...)
 	case !v.IsKnown():
 		return append(out, "(unknown)"...)
 	case v.IsNull():

@@ -1,82 +1,45 @@
 package plan
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tfguard/tfguard/internal/redact"
 )
 
-// Node is a place in an object's values, for code that compares them and prints
-// none: it is much cheaper than Values, and hides no secret. The zero Node is null.
-type Node struct{ value, unknown, sensitive *tree }
-
-// Diff is an object before and after a change.
-type Diff struct {
-	Before, After Node
-	// Forcing holds the paths whose change forces a new object.
-	Forcing [][]string
+// Node is an object's value, or a part of it, with its unknown and sensitive marks. The zero Node is null.
+//
+// Only Value and Attribute mark secrets. The other methods are much cheaper, and are for comparing, not printing.
+type Node struct {
+	value, unknown, sensitive *tree
+	secrets                   *redact.Secrets
 }
 
-// Diff decodes the body.
-func (b *Body) Diff() (Diff, error) {
-	var failed error
-	parse := func(raw jsontext.Value) *tree {
-		t, err := parseTree(raw)
-		failed = cmp.Or(failed, err)
-		return t
+func (n Node) field(name string) Node {
+	child := Node{nil, n.unknown.field(name), n.sensitive.field(name), n.secrets}
+	if n.IsObject() {
+		child.value = n.value.field(name)
 	}
-	flags := func(raw jsontext.Value) *tree {
-		if !bytes.Contains(raw, []byte("true")) {
-			return nil
-		}
-		return parse(raw)
-	}
-	d := Diff{
-		Before: Node{value: parse(b.Before), sensitive: flags(b.BeforeSensitive)},
-		After:  Node{value: parse(b.After), unknown: flags(b.AfterUnknown), sensitive: flags(b.AfterSensitive)},
-	}
-	for _, steps := range (Node{value: parse(b.ReplacePaths)}).Children() {
-		var path []string
-		for _, step := range steps.Children() {
-			text, ok := step.Scalar()
-			if !ok {
-				break // a set's element is its own key
-			}
-			path = append(path, text)
-		}
-		if len(path) > 0 {
-			d.Forcing = append(d.Forcing, path)
-		}
-	}
-	if failed != nil {
-		return Diff{}, fmt.Errorf("read a change's values: %w", failed)
-	}
-	return d, nil
+	return child
 }
+
+func (n Node) item(i int) Node {
+	return Node{n.value.item(i), n.unknown.item(i), n.sensitive.item(i), n.secrets}
+}
+
+// JSON returns the value as the plan writes it, or nothing if the plan lacks it.
+func (n Node) JSON() []byte { return n.value.json() }
+
+// UnknownJSON is JSON for the value's unknown marks.
+func (n Node) UnknownJSON() []byte { return n.unknown.json() }
 
 // Unknown reports whether the whole value is known only after the apply.
 func (n Node) Unknown() bool { return n.unknown.is('t') }
 
 // HasUnknown reports whether any part of the value is known only after the apply.
 func (n Node) HasUnknown() bool { return n.unknown.anyTrue() }
-
-func (t *tree) anyTrue() bool {
-	if t == nil {
-		return false
-	}
-	for _, field := range t.fields {
-		if field.anyTrue() {
-			return true
-		}
-	}
-	return t.is('t') || slices.ContainsFunc(t.items, (*tree).anyTrue)
-}
 
 // Sensitive reports whether the plan marks the whole value.
 func (n Node) Sensitive() bool { return n.sensitive.is('t') }
@@ -88,33 +51,29 @@ func (n Node) IsList() bool { return n.value.is('[') }
 func (n Node) IsObject() bool { return n.value.is('{') }
 
 // Len returns the length of a list, and otherwise 0.
-func (n Node) Len() int {
-	if !n.IsList() {
-		return 0
-	}
-	return len(n.value.items)
-}
+func (n Node) Len() int { return len(n.value.items()) }
 
 // Scalar returns the text of a known string, number or bool.
 func (n Node) Scalar() (string, bool) {
 	if n.value == nil || n.Unknown() || n.value.is('n') || n.IsList() || n.IsObject() {
 		return "", false
 	}
-	return n.value.text, true
+	return n.value.text(), true
 }
+
+// Scalars returns the known strings and numbers at and below the node.
+func (n Node) Scalars() []string { return redact.Scalars(n.JSON()) }
 
 // Blank reports whether the value is null or a zero value, which many providers store in place of null.
 func (n Node) Blank() bool {
-	t := n.value
-	switch {
-	case n.HasUnknown():
+	if n.HasUnknown() {
 		return false
-	case t == nil, t.is('n'), t.is('f'):
+	}
+	switch string(n.JSON()) {
+	case "", "null", "false", "0", `""`:
 		return true
-	case t.is('0'):
-		return t.text == "0"
 	default:
-		return t.text == "" && len(t.fields) == 0 && len(t.items) == 0
+		return (n.IsList() || n.IsObject()) && n.Len()+len(n.value.fields()) == 0
 	}
 }
 
@@ -122,11 +81,9 @@ func (n Node) Blank() bool {
 func (n Node) At(path ...string) Node {
 	for _, step := range path {
 		if i, ok := n.index(step); ok {
-			n = Node{n.value.item(i), n.unknown.item(i), n.sensitive.item(i)}
-		} else if n.IsObject() {
-			n = Node{n.value.field(step), n.unknown.field(step), n.sensitive.field(step)}
+			n = n.item(i)
 		} else {
-			n = Node{nil, n.unknown.field(step), n.sensitive.field(step)}
+			n = n.field(step)
 		}
 	}
 	return n
@@ -144,24 +101,22 @@ func (n Node) index(step string) (int, bool) {
 func (n Node) Children() iter.Seq2[string, Node] {
 	return func(yield func(string, Node) bool) {
 		for i := range n.Len() {
-			if step := strconv.Itoa(i); !yield(step, n.At(step)) {
+			if !yield(strconv.Itoa(i), n.item(i)) {
 				return
 			}
 		}
 		if !n.IsObject() {
 			return
 		}
-		for name := range n.value.fields {
-			if !yield(name, n.At(name)) {
+		for _, field := range n.value.fields() {
+			if name := string(field.name); !yield(name, n.field(name)) {
 				return
 			}
 		}
-		if n.unknown == nil {
-			return
-		}
 		// The plan leaves an unknown attribute out of the value itself.
-		for name, flag := range n.unknown.fields {
-			if n.value.fields[name] == nil && flag.anyTrue() && !yield(name, n.At(name)) {
+		for _, mark := range n.unknown.fields() {
+			name := string(mark.name)
+			if n.value.field(name) == nil && mark.anyTrue() && !yield(name, n.field(name)) {
 				return
 			}
 		}
@@ -170,15 +125,3 @@ func (n Node) Children() iter.Seq2[string, Node] {
 
 // Names returns the names of an object's fields, sorted.
 func (n Node) Names() []string { return slices.Sorted(maps.Keys(maps.Collect(n.Children()))) }
-
-// Scalars returns the known strings and numbers at and below the node.
-func (n Node) Scalars() []string {
-	if n.value.is('"') || n.value.is('0') {
-		return []string{n.value.text}
-	}
-	var scalars []string
-	for _, child := range n.Children() {
-		scalars = append(scalars, child.Scalars()...)
-	}
-	return scalars
-}

@@ -155,7 +155,7 @@ func (p *Plan) node(place span) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
-	t, err := parseTree(data)
+	t, err := parseTree(data, maxDepth)
 	return Node{value: t}, err
 }
 

@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"sync"
+
+	"github.com/tfguard/tfguard/internal/redact"
 )
 
 // File is the plans of one input: usually one, several from Terragrunt.
@@ -54,16 +56,17 @@ type Plan struct {
 	// ChangesOutputs is set when a root output changes.
 	ChangesOutputs bool
 
-	source                          io.ReaderAt
-	whole, configuration            span
-	priorState, variables, declared span
+	source                           io.ReaderAt
+	whole, configuration, priorState span
+	variables, declaredVariables     span
 
-	secrets func() (Secrets, error)
+	// Both are read once. variableValues has the sensitive variables' exact values, and secrets all their forms.
+	variableValues, secrets func() (redact.Secrets, error)
 }
 
 func newPlan(source io.ReaderAt) *Plan {
 	p := &Plan{source: source}
-	p.secrets = sync.OnceValues(p.readSensitiveVariables)
+	p.variableValues, p.secrets = sync.OnceValues(p.readSensitiveVariables), sync.OnceValues(p.readSecrets)
 	return p
 }
 

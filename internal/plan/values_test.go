@@ -14,13 +14,13 @@ func onlyChange(t *testing.T, body string) *plan.Change {
 }
 
 func TestValuesAreUnknownOrSensitiveWhereTheyShouldBe(t *testing.T) {
-	values, err := onlyChange(t, `
+	d, err := onlyChange(t, `
 		"after":{"name":"web","url":"db://CANARY@host","token":"t0ken","copy":"t0ken","disks":[{"on":true},null],"none":null},
 		"after_unknown":{"id":true,"gone":false,"disks":[{"path":true},true]},
-		"after_sensitive":{"token":true}`).Values()
+		"after_sensitive":{"token":true}`).Diff()
 	const want = `{"copy":(sensitive),"disks":[{"on":true,"path":(unknown),},(unknown),],"id":(unknown),` +
 		`"name":"web","none":null,"token":(sensitive),"url":(sensitive),}`
-	if got := plan.Canonical(values.After); got != want || err != nil || !values.Before.IsNull() {
+	if got := plan.Canonical(d.After.Value()); got != want || err != nil || !d.Before.Value().IsNull() {
 		t.Errorf("got %s (%v)\nwant %s", got, err, want)
 	}
 }

@@ -16,7 +16,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace"
@@ -133,7 +133,7 @@ func (p *Prepared) Secrets(sets ...api.Variables) (secrets []string) {
 	for name, v := range p.Variables() {
 		for _, set := range sets {
 			if v.Sensitive {
-				secrets = append(secrets, plan.Scalars([]byte(set[name]))...)
+				secrets = append(secrets, redact.Scalars(set[name])...)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 )
 
@@ -36,7 +36,7 @@ func (a *attempt) hideSensitiveOutputs(ctx context.Context) error {
 	all, err := outputs.FromState(state)
 	for _, output := range all {
 		if output.Sensitive {
-			a.output.hide(plan.Scalars([]byte(output.Value))...)
+			a.output.hide(redact.Scalars(output.Value)...)
 		}
 	}
 	return err

@@ -2,16 +2,11 @@ package worker
 
 import (
 	"bytes"
-	"encoding/base64"
-	"encoding/json"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 )
 
 const (
@@ -29,7 +24,7 @@ type runLog struct {
 	closing, closed chan struct{}
 
 	mu         sync.Mutex
-	secrets    plan.Secrets
+	secrets    redact.Secrets
 	streams    []*logStream
 	unsaved    []byte
 	size       int
@@ -121,53 +116,11 @@ func (l *runLog) Close() {
 	<-l.closed
 }
 
-// hide masks the values from now on, in each spelling that the engine gives them.
+// hide masks the values from now on.
 func (l *runLog) hide(values ...string) {
-	var spellings []string
-	for _, value := range withJSONParts(values) {
-		for _, text := range []string{value, norm.NFC.String(value)} { // the engine normalises strings
-			quoted := strconv.Quote(text)
-			encoded, _ := json.Marshal(text) // a string always encodes
-			inHCL := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(quoted)
-			spellings = append(spellings, text, quoted[1:len(quoted)-1], string(encoded[1:len(encoded)-1]), inHCL[1:len(inHCL)-1])
-			if len(text) < 4 {
-				spellings = append(spellings, quoted) // bare, so short a value is masked only as a whole line
-			} else {
-				spellings = append(spellings, base64.StdEncoding.EncodeToString([]byte(text)))
-			}
-			spellings = append(spellings, fragments(text)...)
-		}
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.secrets = l.secrets.With(spellings...)
-}
-
-// withJSONParts adds what is inside each value that is a JSON object or list, since the engine prints those decoded.
-func withJSONParts(values []string) (all []string) {
-	for _, value := range values {
-		all = append(all, value)
-		if strings.IndexAny(strings.TrimSpace(value), "{[") == 0 && json.Valid([]byte(value)) {
-			all = append(all, withJSONParts(plan.Scalars([]byte(value)))...)
-		}
-	}
-	return all
-}
-
-// fragments returns the parts that can end up on lines of their own: a value's
-// lines, and its longer words, since the engine wraps its diagnostics.
-func fragments(text string) (parts []string) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) >= 4 {
-			parts = append(parts, line)
-		}
-	}
-	for word := range strings.FieldsSeq(text) {
-		if len(word) >= 8 {
-			parts = append(parts, word)
-		}
-	}
-	return parts
+	l.secrets = l.secrets.With(values...)
 }
 
 func (l *runLog) mask(text string) string {

@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/tfguard/tfguard/internal/redact"
+)
+
+// Diff is an object before and after a change. It is not safe for concurrent use.
+type Diff struct {
+	Before, After Node
+	// ReplacePaths lists the attributes whose change forces a new object.
+	ReplacePaths [][]string
+	Forcing      [][]string // FORWARD: use ReplacePaths
+
+	beforeIdentity *tree
+}
+
+// Diff reads the change's values from the input. Nothing is cached.
+func (c *Change) Diff() (Diff, error) {
+	variables, err := c.plan.variableValues()
+	if err != nil {
+		return Diff{}, err
+	}
+	raw, err := c.body.read(c.plan.source)
+	if err != nil {
+		return Diff{}, fmt.Errorf("read the values of %q: %w", c.Address, err)
+	}
+	body, err := parseTree(raw, 2) // down to the attributes
+	if err != nil {
+		// The parser's own message can quote a secret.
+		return Diff{}, fmt.Errorf("read the values of %q: the plan changed while it was read", c.Address)
+	}
+	secrets := new(redact.Secrets)
+	d := Diff{
+		Before:         Node{body.field("before"), body.field("before_unknown"), body.field("before_sensitive"), secrets},
+		After:          Node{body.field("after"), body.field("after_unknown"), body.field("after_sensitive"), secrets},
+		ReplacePaths:   replacePaths(Node{value: body.field("replace_paths")}),
+		beforeIdentity: body.field("before_identity"),
+	}
+	d.Forcing = d.ReplacePaths // FORWARD: use ReplacePaths
+	// Fingerprints depend on which values are sensitive, so this takes no numbers and no encoded forms.
+	var marked []string
+	for _, n := range []Node{d.Before, d.After} {
+		n.value.eachMarked(n.sensitive, func(scalar *tree) {
+			if scalar.is('"') {
+				marked = append(marked, scalar.text())
+			}
+		})
+	}
+	*secrets = variables.WithExact(marked...)
+	return d, nil
+}
+
+func replacePaths(list Node) (paths [][]string) {
+	for _, steps := range list.Children() {
+		var path []string
+		for _, step := range steps.Children() {
+			text, ok := step.Scalar()
+			if !ok {
+				break // a set's element is its own key
+			}
+			path = append(path, text)
+		}
+		if len(path) > 0 {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
