@@ -22,7 +22,7 @@ const (
 	Unknown Action = "unknown"
 )
 
-// Destroys reports whether the action ends an object's life.
+// Destroys reports whether the action deletes an object, alone or to replace it.
 func (a Action) Destroys() bool { return a == Delete || a == Replace }
 
 func classify(mode tfjson.ResourceMode, verbs tfjson.Actions) Action {
@@ -48,7 +48,7 @@ func classify(mode tfjson.ResourceMode, verbs tfjson.Actions) Action {
 	}
 }
 
-// mayDestroy lists the harmless verbs, so that a verb added to the engine later is not one of them.
+// mayDestroy is true of every verb that is not known to be harmless, including any that the engine adds later.
 func mayDestroy(verb tfjson.Action) bool {
 	return !slices.Contains([]tfjson.Action{
 		tfjson.ActionNoop, tfjson.ActionRead, tfjson.ActionCreate, tfjson.ActionUpdate, tfjson.ActionForget,

@@ -39,7 +39,7 @@ func (p *Plan) AllSecrets() (redact.Secrets, error) {
 	})
 	if json.UnmarshalRead(p.JSON(), &document, Lenient(), json.WithUnmarshalers(readEntry)) != nil {
 		// The decoder's own message can quote a secret.
-		return nil, errors.New("the plan does not have the shape that the engine writes, so its secrets cannot be found")
+		return nil, errors.New("cannot find the plan's secrets: its JSON is not as the engine writes it")
 	}
 	return secrets.With(append(found, document.Configuration.Root.secrets(nil)...)...), nil
 }

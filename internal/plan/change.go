@@ -40,7 +40,7 @@ func managed(mode tfjson.ResourceMode) bool {
 // Moved reports whether the object takes a new address.
 func (c *Change) Moved() bool { return c.PreviousAddress != "" && c.PreviousAddress != c.Address }
 
-// Plan returns the plan that holds the change.
+// Plan returns the plan that contains the change.
 func (c *Change) Plan() *Plan { return c.plan }
 
 // decode unmarshals a part of the plan, and leaves out untouched if the part is absent.

@@ -32,9 +32,12 @@ func (c *Change) Diff() (Diff, error) {
 		return Diff{}, fmt.Errorf("read the values of %q: the plan changed while it was read", c.Address)
 	}
 	secrets := new(redact.Secrets)
+	side := func(value, unknown, sensitive string) Node {
+		return Node{body.field(value), body.field(unknown), body.field(sensitive), secrets}
+	}
 	d := Diff{
-		Before:         Node{body.field("before"), body.field("before_unknown"), body.field("before_sensitive"), secrets},
-		After:          Node{body.field("after"), body.field("after_unknown"), body.field("after_sensitive"), secrets},
+		Before:         side("before", "before_unknown", "before_sensitive"),
+		After:          side("after", "after_unknown", "after_sensitive"),
 		ReplacePaths:   replacePaths(Node{value: body.field("replace_paths")}),
 		beforeIdentity: body.field("before_identity"),
 	}

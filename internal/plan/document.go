@@ -14,7 +14,7 @@ var (
 	documentFields = []string{
 		"format_version", "plan_format_version", "errored", "resource_changes", "resource_drift", "deferred_changes",
 		"action_invocations", "output_changes", "planned_values", "configuration", "prior_state", "variables",
-		"values", "lineage", "@level", // these give away what is not a plan
+		"values", "lineage", "@level", // these identify JSON that is not a plan
 	}
 	changeFields = []string{
 		"address", "previous_address", "deposed", "mode", "type", "name", "provider_name", "action_reason", "change",
@@ -27,10 +27,10 @@ type document struct {
 	*scanner
 	plan *Plan
 
-	present        map[string]bool // top-level fields that are not null
-	versions       []string
-	changes        int
-	plansResources bool // planned_values has a managed resource
+	present             map[string]bool // top-level fields that are not null
+	versions            []string
+	changes             int
+	hasPlannedResources bool // planned_values has a managed resource
 }
 
 func readPlan(source io.ReaderAt, offset int64) (*Plan, error) {
@@ -47,7 +47,7 @@ func (d *document) readField(name string) {
 	d.present[name] = d.peek() != 'n'
 	switch name {
 	case "format_version", "plan_format_version":
-		if version := d.word(); d.present[name] {
+		if version := d.interned(); d.present[name] {
 			d.versions = append(d.versions, version)
 		}
 	case "errored":
@@ -86,13 +86,6 @@ func (d *document) readField(name string) {
 	}
 }
 
-// field reads one member of an object and skips the others.
-func (d *document) field(name string, read func()) {
-	d.fields([]string{name}, func(string) { read() }, d.skip)
-}
-
-func (d *document) discard() { d.value() }
-
 func (d *document) readConfiguration() {
 	d.field("root_module", func() {
 		d.members(func(name []byte) {
@@ -115,13 +108,13 @@ func (d *document) readPlannedModule() {
 			return
 		}
 		d.array(func() {
-			if d.plansResources {
+			if d.hasPlannedResources {
 				d.discard()
 				return
 			}
 			var mode tfjson.ResourceMode
-			d.field("mode", func() { mode = tfjson.ResourceMode(d.word()) })
-			d.plansResources = managed(mode)
+			d.field("mode", func() { mode = tfjson.ResourceMode(d.interned()) })
+			d.hasPlannedResources = managed(mode)
 		})
 	}, d.skip)
 }
@@ -139,15 +132,15 @@ func (d *document) appendChange(changes []*Change) []*Change {
 		case "deposed":
 			c.Deposed = string(d.text())
 		case "mode":
-			c.Mode = tfjson.ResourceMode(d.word())
+			c.Mode = tfjson.ResourceMode(d.interned())
 		case "type":
-			c.Type = d.word()
+			c.Type = d.interned()
 		case "name":
 			resourceName = string(d.text())
 		case "provider_name":
-			c.Provider = d.word()
+			c.Provider = d.interned()
 		case "action_reason":
-			c.Reason = tfjson.ActionReason(d.word())
+			c.Reason = tfjson.ActionReason(d.interned())
 		case "change":
 			c.body = d.locate(func() { d.readBody(&c) })
 		}
@@ -170,7 +163,7 @@ func (d *document) readBody(c *Change) {
 	d.fields(bodyFields, func(name string) {
 		switch name {
 		case "actions":
-			d.array(func() { c.Verbs = append(c.Verbs, tfjson.Action(d.word())) })
+			d.array(func() { c.Verbs = append(c.Verbs, tfjson.Action(d.interned())) })
 		case "importing":
 			c.Importing = d.value().Kind() == '{'
 		default:
@@ -186,7 +179,7 @@ func (d *document) validate() error {
 	switch {
 	case d.plan.Errored, d.changes > 0, len(d.plan.Deferred) > 0:
 		return nil
-	case d.plansResources:
+	case d.hasPlannedResources:
 		return invalid("the plan's changes were stripped: planned_values has resources, but resource_changes has none")
 	case d.present["@level"]:
 		return notAPlan("the event stream of `plan -json`")

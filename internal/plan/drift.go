@@ -32,7 +32,8 @@ func (p *Plan) RecoverDrift(path string) error {
 			body = fmt.Appendf(nil, `{"before":{"id":%s}}`, id)
 		}
 		p.Drift = append(p.Drift, &Change{
-			Address: address, Type: addr.Parse(address).Type(), Action: Delete, Verbs: tfjson.Actions{tfjson.ActionDelete},
+			Address: address, Type: addr.Parse(address).Type(),
+			Action: Delete, Verbs: tfjson.Actions{tfjson.ActionDelete},
 			plan: newPlan(bytes.NewReader(body)), body: span{length: int64(len(body))},
 		})
 	}

@@ -14,7 +14,7 @@ var ErrBinary = notAPlan("a binary plan")
 
 var (
 	errTooLarge = errors.New("the input is over 2 GiB, the most that tfguard reads")
-	errTooDeep  = fmt.Errorf("the JSON is nested deeper than %d levels, which no plan is", maxDepth)
+	errTooDeep  = fmt.Errorf("the JSON is nested deeper than %d levels, the most that tfguard reads", maxDepth)
 )
 
 func invalid(format string, args ...any) error {
@@ -24,10 +24,10 @@ func invalid(format string, args ...any) error {
 
 func notAPlan(what string) error { return invalid("this is %s, not a JSON plan", what) }
 
-// IsBinary reports whether an input that starts so is the engine's own plan file, a zip archive.
+// IsBinary reports from its first bytes whether an input is the engine's own plan file, a zip archive.
 func IsBinary(start []byte) bool { return bytes.HasPrefix(start, []byte("PK\x03\x04")) }
 
-// describeText names an input that does not begin with a JSON object. It never quotes it.
+// describeText says what an input is that does not begin with a JSON object, without quoting it.
 func describeText(start []byte) error {
 	contains := func(phrase string) bool { return bytes.Contains(start, []byte(phrase)) }
 	switch {
@@ -49,7 +49,7 @@ func describeText(start []byte) error {
 	}
 }
 
-// lineAt returns the number of the line that holds the byte at offset.
+// lineAt returns the number of the line that contains the byte at offset.
 func lineAt(source io.ReaderAt, offset int64) int {
 	line := 1
 	r, buffer := io.NewSectionReader(source, 0, offset), make([]byte, 64<<10)

@@ -10,9 +10,9 @@ import (
 	"github.com/tfguard/tfguard/internal/redact"
 )
 
-// Identity returns a text that tells this object from another at the same
-// address: its id, failing that its identity, or else all that is not
-// sensitive in it. The text holds no secret and does not depend on how the plan is formatted.
+// Identity distinguishes this object from another at the same address. It is the
+// object's id, or else its resource identity, or else all its non-sensitive values.
+// It contains no secret and does not depend on how the plan is formatted.
 func (c *Change) Identity() (string, error) {
 	d, err := c.Diff()
 	if err != nil {

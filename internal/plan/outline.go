@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Module is the outline of one module of the plan's configuration. It knows
-// where each block lies in the input, and decodes one only when asked.
+// Module is the outline of one module of the plan's configuration. It stores
+// each block's position in the input, and decodes a block only when asked.
 type Module struct {
 	// Source is the source argument of the module's call.
 	Source string
@@ -35,7 +35,7 @@ type Block struct {
 
 // Argument is one expression of a block.
 type Argument struct {
-	// Path holds the names of the nested blocks around the argument, and then its own.
+	// Path is the names of the nested blocks around the argument, and then its own.
 	Path []string
 	// References lists each reference, followed by its shorter forms.
 	References []string
@@ -48,7 +48,7 @@ func (p *Plan) Outline() (*Module, error) {
 		return root, nil
 	}
 	s := newScanner(p.source, p.configuration.offset)
-	s.descend(func() { root.scan(s) }, "root_module")
+	s.field("root_module", func() { root.scan(s) })
 	return root, s.err
 }
 
@@ -76,7 +76,7 @@ func (m *Module) scanCall(s *scanner) {
 	s.members(func(name []byte) {
 		switch string(name) {
 		case "source":
-			m.Source = s.word()
+			m.Source = s.interned()
 		case "expressions":
 			m.inputs = s.locate(s.skip)
 		case "for_each_expression":
@@ -85,7 +85,7 @@ func (m *Module) scanCall(s *scanner) {
 			m.Repeated = true
 			s.skip()
 		case "depends_on":
-			s.array(func() { m.dependsOn = append(m.dependsOn, s.word()) })
+			s.array(func() { m.dependsOn = append(m.dependsOn, s.interned()) })
 		case "module":
 			m.scan(s)
 		default:
@@ -118,7 +118,8 @@ func (m *Module) Call() (*Block, error) {
 		return nil, err
 	}
 	forEach, err := m.plan.node(m.forEach)
-	return &Block{Arguments: arguments(nil, inputs), ForEach: forEach.At("references").Scalars(), DependsOn: m.dependsOn}, err
+	references := forEach.At("references").Scalars()
+	return &Block{Arguments: arguments(nil, inputs), ForEach: references, DependsOn: m.dependsOn}, err
 }
 
 // Outputs decodes the module's outputs, as the arguments of one block.
@@ -159,63 +160,7 @@ func (p *Plan) node(place span) (Node, error) {
 	return Node{value: t}, err
 }
 
-// Dependencies is what the prior state records that objects depend on.
-type Dependencies struct {
-	plan    *Plan
-	objects map[string]span
-}
-
-// Dependencies scans the prior state for the objects that the plan changes.
-func (p *Plan) Dependencies() (*Dependencies, error) {
-	d := &Dependencies{plan: p, objects: make(map[string]span, len(p.Changes))}
-	if p.priorState.length == 0 {
-		return d, nil
-	}
-	for _, c := range p.Changes {
-		d.objects[c.Address] = span{}
-	}
-	s := newScanner(p.source, p.priorState.offset)
-	s.descend(func() { d.scan(s) }, "values", "root_module")
-	return d, s.err
-}
-
-func (d *Dependencies) scan(s *scanner) {
-	s.members(func(name []byte) {
-		switch string(name) {
-		case "resources":
-			s.resources(func(address []byte, place span) {
-				// A deposed object follows the current one, under the same address.
-				if known, wanted := d.objects[string(address)]; wanted && known.length == 0 {
-					d.objects[string(address)] = place
-				}
-			})
-		case "child_modules":
-			s.array(func() { d.scan(s) })
-		default:
-			s.skip()
-		}
-	})
-}
-
-// Of returns the blocks that the object depends on, directly or not, as addresses with no keys.
-func (d *Dependencies) Of(address string) ([]string, error) {
-	var object struct {
-		DependsOn []string `json:"depends_on"`
-	}
-	err := d.plan.decode(d.objects[address], &object)
-	return object.DependsOn, err
-}
-
-// descend reads the value at the path, and skips everything around it.
-func (s *scanner) descend(read func(), path ...string) {
-	if len(path) == 0 {
-		read()
-		return
-	}
-	s.fields(path[:1], func(string) { s.descend(read, path[1:]...) }, s.skip)
-}
-
-// resources visits each object of a list. The address lasts until visit returns.
+// resources visits each object of a list. The address is valid until visit returns.
 func (s *scanner) resources(visit func(address []byte, place span)) {
 	s.array(func() {
 		object := s.value()
@@ -224,7 +169,7 @@ func (s *scanner) resources(visit func(address []byte, place span)) {
 }
 
 func addressOf(object jsontext.Value) []byte {
-	// The engine writes the address first, which spares a second pass over the object.
+	// The engine writes the address first, which saves a second pass over the object.
 	if rest, ok := bytes.CutPrefix(object, []byte(`{"address":"`)); ok {
 		if end := bytes.IndexAny(rest, `"\`); end >= 0 && rest[end] == '"' {
 			return rest[:end]

@@ -45,13 +45,13 @@ func (f *File) HasChanges() bool {
 type Plan struct {
 	// Errored is set when the engine stopped planning partway.
 	Errored bool
-	// Changes holds every entry of resource_changes that does something.
+	// Changes lists every entry of resource_changes that does something.
 	Changes []*Change
-	// Drift holds what refresh found changed or gone.
+	// Drift lists the objects that refresh found changed or deleted.
 	Drift []*Change
-	// Deferred holds the changes that are left for a later plan.
+	// Deferred lists the changes that are left for a later plan.
 	Deferred []*Change
-	// Invocations holds the address of each action that an apply would run.
+	// Invocations lists the address of each action that an apply would run.
 	Invocations []string
 	// ChangesOutputs is set when a root output changes.
 	ChangesOutputs bool
@@ -103,7 +103,6 @@ func (s *Summary) add(c *Change) {
 		s.Replace++
 	case Forget:
 		s.Forget++
-	case NoOp, Read, Unknown:
 	}
 	if c.Importing {
 		s.Import++
@@ -113,7 +112,7 @@ func (s *Summary) add(c *Change) {
 	}
 }
 
-// span is where a JSON value lies in the input.
+// span is the position of a JSON value in the input.
 type span struct{ offset, length int64 }
 
 func (s span) reader(source io.ReaderAt) *io.SectionReader {

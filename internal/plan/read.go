@@ -28,19 +28,27 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	info, err := f.Stat()
-	switch {
-	case err != nil:
-	case info.IsDir():
-		err = notAPlan("a directory")
-	case info.Size() > maxSize:
-		err = errTooLarge
-	case info.Mode().IsRegular() && utf16Encoding(head(f)) == nil:
-		return readAll(f, f)
-	default:
-		defer f.Close()
-		return Decode(f)
+	if err == nil {
+		err = checkFile(info)
 	}
-	return nil, errors.Join(err, f.Close())
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if info.Mode().IsRegular() && utf16Encoding(head(f)) == nil {
+		return readAll(f, f)
+	}
+	defer f.Close()
+	return Decode(f)
+}
+
+func checkFile(info os.FileInfo) error {
+	if info.IsDir() {
+		return notAPlan("a directory")
+	}
+	if info.Size() > maxSize {
+		return errTooLarge
+	}
+	return nil
 }
 
 // Decode reads the plans in a stream, to its end.
@@ -59,7 +67,7 @@ func Decode(r io.Reader) (*File, error) {
 
 func head(source io.ReaderAt) []byte {
 	start := make([]byte, 4096)
-	n, _ := source.ReadAt(start, 0) // the scan that follows meets the same error
+	n, _ := source.ReadAt(start, 0) // the scan that follows reports any error
 	return start[:n]
 }
 
@@ -104,7 +112,8 @@ func readPlans(source io.ReaderAt) ([]*Plan, error) {
 		p, err := readPlan(source, start)
 		if err != nil && len(plans) > 0 {
 			return nil, fmt.Errorf("after plan %d: %w", len(plans), err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		plans = append(plans, p)
@@ -116,7 +125,7 @@ func from(source io.ReaderAt, offset int64) *io.SectionReader {
 	return io.NewSectionReader(source, offset, math.MaxInt64-offset)
 }
 
-// skipPadding passes what may stand around a plan, and returns the offset and the value of the next byte.
+// skipPadding skips white space, byte order marks and CI wrappers' lines. It returns the next byte and its offset.
 func skipPadding(source io.ReaderAt, offset int64) (int64, byte, error) {
 	r := bufio.NewReader(from(source, offset))
 	inWrapperLine := false
@@ -129,12 +138,11 @@ func skipPadding(source io.ReaderAt, offset int64) (int64, byte, error) {
 		switch {
 		case next[0] == '\n', next[0] == '\r':
 			inWrapperLine = false
-		case inWrapperLine, next[0] == ' ', next[0] == '\t':
 		case bytes.HasPrefix(next, []byte(byteOrderMark)):
 			skip = len(byteOrderMark)
 		case startsWrapperLine(next):
 			inWrapperLine = true
-		default:
+		case !inWrapperLine && next[0] != ' ' && next[0] != '\t':
 			return offset, next[0], nil
 		}
 		_, _ = r.Discard(skip) // these bytes were just peeked
@@ -142,7 +150,7 @@ func skipPadding(source io.ReaderAt, offset int64) (int64, byte, error) {
 	}
 }
 
-// startsWrapperLine knows the lines that CI wrappers print around a command's
+// startsWrapperLine recognises the lines that CI wrappers print around a command's
 // output. "::error" is not among them: it means that the command failed.
 func startsWrapperLine(line []byte) bool {
 	return slices.ContainsFunc([]string{

@@ -11,23 +11,23 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// scanner walks one JSON document. Its first error sticks: every later call
-// does nothing, so its users describe a shape and check once, at the end.
+// scanner walks one JSON document. After its first error every call does
+// nothing, so a caller checks err only once, at the end.
 type scanner struct {
 	dec    *jsontext.Decoder
 	source io.ReaderAt
 	base   int64
 	err    error
-	// words shares the strings that repeat in every change, such as types.
-	words map[string]string
+	// interns shares the strings that repeat in every change, such as types.
+	interns map[string]string
 }
 
 func newScanner(source io.ReaderAt, offset int64) *scanner {
 	return &scanner{
-		dec:    jsontext.NewDecoder(bufio.NewReaderSize(from(source, offset), 64<<10), Lenient()),
-		source: source,
-		base:   offset,
-		words:  map[string]string{},
+		dec:     jsontext.NewDecoder(bufio.NewReaderSize(from(source, offset), 64<<10), Lenient()),
+		source:  source,
+		base:    offset,
+		interns: map[string]string{},
 	}
 }
 
@@ -57,7 +57,7 @@ func (s *scanner) peek() jsontext.Kind {
 	}
 	kind := s.dec.PeekKind()
 	if kind == 0 {
-		s.token() // surfaces the reason
+		s.token() // records the error
 	}
 	return kind
 }
@@ -73,7 +73,7 @@ func (s *scanner) token() {
 	}
 }
 
-// value reads the next value whole, which is the fastest way past it. The result lasts until the next call.
+// value reads the next value whole, which is the fastest way past it. The result is valid until the next call.
 func (s *scanner) value() jsontext.Value {
 	if s.err != nil {
 		return nil
@@ -99,13 +99,16 @@ func deeperThan(value jsontext.Value, limit int) bool {
 	return true
 }
 
-// skip passes a value of any size, holding no more than one resource at a time.
+// discard is a faster skip for a value that is small enough to buffer.
+func (s *scanner) discard() { s.value() }
+
+// skip passes a value of any size, buffering no more than one resource at a time.
 func (s *scanner) skip() {
 	switch s.peek() {
 	case '{':
 		s.members(func(name []byte) {
 			if string(name) == "resources" && s.peek() == '[' {
-				s.array(func() { s.value() })
+				s.array(s.discard)
 			} else {
 				s.skip()
 			}
@@ -161,6 +164,11 @@ func (s *scanner) fields(names []string, visit func(name string), other func()) 
 	})
 }
 
+// field reads one member of an object and skips the others.
+func (s *scanner) field(name string, read func()) {
+	s.fields([]string{name}, func(string) { read() }, s.skip)
+}
+
 // array calls visit, which must consume the element, for each element of an array or of null.
 func (s *scanner) array(visit func()) {
 	if !s.expect('[', "a list") {
@@ -172,7 +180,7 @@ func (s *scanner) array(visit func()) {
 	s.token()
 }
 
-// text reads a string; null is empty. The result lasts until the next call.
+// text reads a string; null is empty. The result is valid until the next call.
 func (s *scanner) text() []byte {
 	if !s.expect('"', "a string") {
 		return nil
@@ -188,15 +196,15 @@ func (s *scanner) text() []byte {
 	return text
 }
 
-// word reads a string that is likely to recur.
-func (s *scanner) word() string {
+// interned reads a string that is likely to recur.
+func (s *scanner) interned() string {
 	text := s.text()
-	word, ok := s.words[string(text)]
+	shared, ok := s.interns[string(text)]
 	if !ok {
-		word = string(text)
-		s.words[word] = word
+		shared = string(text)
+		s.interns[shared] = shared
 	}
-	return word
+	return shared
 }
 
 func (s *scanner) boolean() bool {
@@ -211,7 +219,7 @@ func (s *scanner) boolean() bool {
 	return true
 }
 
-// locate consumes the next value with read, and returns where it lies if it is an object.
+// locate consumes the next value with read, and returns its position if it is an object.
 func (s *scanner) locate(read func()) span {
 	if s.peek() != '{' {
 		read()

@@ -9,7 +9,7 @@ import (
 
 const spoolInMemory = 8 << 20
 
-// spool gives random access to a stream. It pulls only as far as it is asked,
+// spool gives random access to a stream. It reads only as far as it is asked,
 // so bad input fails early, and moves to a private temporary file as it grows.
 type spool struct {
 	stream io.Reader
@@ -17,7 +17,7 @@ type spool struct {
 	size   int64
 	memory []byte
 	file   *os.File
-	named  bool // the file could not be unlinked while open
+	linked bool // the file could not be unlinked while open
 }
 
 func (s *spool) ReadAt(p []byte, offset int64) (int, error) {
@@ -38,7 +38,7 @@ func (s *spool) ReadAt(p []byte, offset int64) (int, error) {
 	return n, nil
 }
 
-// Write appends what was pulled from the stream.
+// Write appends what was read from the stream.
 func (s *spool) Write(p []byte) (int, error) {
 	size := s.size + int64(len(p))
 	if size > maxSize {
@@ -63,8 +63,8 @@ func (s *spool) moveToFile() error {
 	if err != nil {
 		return err
 	}
-	// Unlinked, the plan's secrets go with the process however it ends. Windows does not allow it.
-	s.named = os.Remove(file.Name()) != nil
+	// An unlinked file leaves no secrets on disk, even after a kill. Windows cannot unlink an open file.
+	s.linked = os.Remove(file.Name()) != nil
 	_, err = file.Write(s.memory)
 	s.file, s.memory = file, nil
 	return err
@@ -75,7 +75,7 @@ func (s *spool) Close() error {
 		return nil
 	}
 	err := s.file.Close()
-	if s.named {
+	if s.linked {
 		err = errors.Join(err, os.Remove(s.file.Name()))
 	}
 	return err

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -41,7 +42,7 @@ func (d *decoder) rule(prefix string, block *hcl.Block) rule {
 	if ok && !slices.Contains([]string{effectDestroy, effectDeny, effectWarn}, effect) {
 		d.problem(attrs["effect"].Expr.Range(), "Unknown effect", `The effect is "destroy", "deny" or "warn".`)
 	}
-	constant[string](d, attrs["source"]) // it is for those who read the policy
+	constant[string](d, attrs["source"]) // only checked: it documents the rule
 	r := rule{
 		Block: newBlock(prefix, block), selector: s, effect: effect,
 		when: d.expression(attrs["when"]), message: d.expression(attrs["message"]), parser: d.parser,
@@ -52,57 +53,75 @@ func (d *decoder) rule(prefix string, block *hcl.Block) rule {
 	return r
 }
 
-// ruled returns the findings of the policy's rules and the packs'. Changes are
-// judged apart from each other, so each core takes a share of them.
-func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets func() (plan.Secrets, error)) ([]report.Finding, error) {
-	shares := runtime.GOMAXPROCS(0)
-	findings, errs := make([][]report.Finding, shares), make([]error, shares)
-	var judges sync.WaitGroup
-	for i := range shares {
-		judges.Go(func() {
-			for _, c := range pl.Changes[len(pl.Changes)*i/shares : len(pl.Changes)*(i+1)/shares] {
-				if findings[i], errs[i] = p.appendRuled(findings[i], c, intent, secrets); errs[i] != nil {
+// FORWARD: use ruleFindings, which passes on the context that stops a slow rule.
+func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets secretsFunc) ([]report.Finding, error) {
+	return p.ruleFindings(context.Background(), pl, intent, secrets)
+}
+
+// ruleFindings evaluates the policy's rules and the packs'. Changes are
+// independent of each other, so each core takes a share of them.
+func (p *Policy) ruleFindings(
+	ctx context.Context, pl *plan.Plan, intent Intent, secrets secretsFunc,
+) ([]report.Finding, error) {
+	workers := runtime.GOMAXPROCS(0)
+	findings, errs := make([][]report.Finding, workers), make([]error, workers)
+	var wg sync.WaitGroup
+	for i := range workers {
+		wg.Go(func() {
+			for _, c := range pl.Changes[len(pl.Changes)*i/workers : len(pl.Changes)*(i+1)/workers] {
+				found, err := p.evaluateRules(ctx, c, intent, secrets)
+				if err != nil {
+					errs[i] = err
 					return
 				}
+				findings[i] = append(findings[i], found...)
 			}
 		})
 	}
-	judges.Wait()
+	wg.Wait()
 	return slices.Concat(findings...), cmp.Or(errs...)
 }
 
-// appendRuled reads a change's values only if a rule selects it.
-func (p *Policy) appendRuled(findings []report.Finding, c *plan.Change, intent Intent, secrets func() (plan.Secrets, error)) ([]report.Finding, error) {
+// evaluateRules reads a change's values only if a rule selects it.
+func (p *Policy) evaluateRules(
+	ctx context.Context, c *plan.Change, intent Intent, secrets secretsFunc,
+) ([]report.Finding, error) {
 	rules, err := p.rulesFor(c, intent)
 	if err != nil || len(rules) == 0 {
-		return findings, err
+		return nil, err
 	}
-	before, after, err := c.Objects()
+	d, err := c.Diff()
 	if err != nil {
 		return nil, err
 	}
-	scope := expr.Scope{Objects: map[string]plan.Object{"before": before, "after": after}, Variables: map[string]cty.Value{
-		"address": cty.StringVal(c.Address), "type": cty.StringVal(c.Type),
-		"action": cty.StringVal(string(c.Action)), "cluster": cty.StringVal(intent.Cluster),
-	}}
+	scope := expr.Scope{
+		Context: ctx,
+		Objects: map[string]plan.Node{"before": d.Before, "after": d.After},
+		Variables: map[string]cty.Value{
+			"address": cty.StringVal(c.Address), "type": cty.StringVal(c.Type),
+			"action": cty.StringVal(string(c.Action)), "cluster": cty.StringVal(intent.Cluster),
+		},
+	}
+	var findings []report.Finding
 	for _, r := range rules {
-		scope.IsSecret = r.secretFinder(secrets)
+		scope.IsSecret = r.isSecret(secrets)
 		message, fired, diags := r.evaluate(scope)
 		if diags.HasErrors() {
 			return nil, fmt.Errorf("%s cannot judge %s: %w", r.Name, c.Address, r.parser.Explain(diags))
-		} else if fired {
+		}
+		if fired {
 			findings = append(findings, r.finding(c, message))
 		}
 	}
 	return findings, nil
 }
 
-// secretFinder searches the whole plan, which takes as long as reading it. The packs
-// print only counts, and a small one that is secret elsewhere is so by chance.
-func (r *rule) secretFinder(secrets func() (plan.Secrets, error)) func(string) bool {
-	const longestCount = 4
+// isSecret returns the test for Scope.IsSecret. Finding the secrets reads the whole plan again, so built-in
+// rules skip it for short text: they print only counts, which equal a secret only by chance.
+func (r *rule) isSecret(secrets secretsFunc) func(string) bool {
+	const maxCountDigits = 4
 	return func(text string) bool {
-		if r.builtIn && len(text) <= longestCount {
+		if r.builtIn && len(text) <= maxCountDigits {
 			return false
 		}
 		all, err := secrets()
@@ -116,8 +135,9 @@ func (p *Policy) rulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
 	}
 	rules, err := p.packRulesFor(c, intent)
 	for i := range p.rules {
-		// A move does not take a change out of a rule's sight.
-		if r := &p.rules[i]; r.matches(subjectOf(c, intent.Cluster)) || c.Moved() && r.matches(formerSubject(c, intent.Cluster)) {
+		r := &p.rules[i]
+		// A rule that selects the old address still applies to a moved object.
+		if r.matches(subjectOf(c, intent.Cluster)) || c.Moved() && r.matches(formerSubject(c, intent.Cluster)) {
 			rules = append(rules, r)
 		}
 	}
@@ -127,7 +147,8 @@ func (p *Policy) rulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
 func (r *rule) evaluate(scope expr.Scope) (message string, fired bool, diags hcl.Diagnostics) {
 	truth := expr.True
 	if r.when != nil {
-		if truth, diags = scope.Decide(r.when); truth == expr.False {
+		truth, diags = scope.Decide(r.when)
+		if truth == expr.False {
 			return "", false, diags
 		}
 	}

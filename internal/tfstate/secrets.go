@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// CopiedSecrets returns the sensitive strings that their object also holds in an
+// CopiedSecrets returns the sensitive strings that their object repeats in an
 // attribute without that mark, such as terraform_data's output. A plan prints those in clear.
 func CopiedSecrets(data []byte) (secrets []string) {
 	var state struct {
@@ -18,7 +18,7 @@ func CopiedSecrets(data []byte) (secrets []string) {
 			} `json:"instances"`
 		} `json:"resources"`
 	}
-	_ = json.Unmarshal(data, &state) // what cannot be read here, the engine rejects
+	_ = json.Unmarshal(data, &state) // the engine reports a damaged state
 	for _, resource := range state.Resources {
 		for _, instance := range resource.Instances {
 			var attributes any
@@ -27,10 +27,14 @@ func CopiedSecrets(data []byte) (secrets []string) {
 			}
 			var marked []string
 			for _, path := range instance.Sensitive {
-				marked = append(marked, stringsIn(take(attributes, path))...)
+				marked = append(marked, stringsIn(extract(attributes, path))...)
 			}
 			unmarked := strings.Join(stringsIn(attributes), "\x00")
-			secrets = append(secrets, slices.DeleteFunc(marked, func(secret string) bool { return !strings.Contains(unmarked, secret) })...)
+			for _, secret := range marked {
+				if strings.Contains(unmarked, secret) {
+					secrets = append(secrets, secret)
+				}
+			}
 		}
 	}
 	return secrets
@@ -41,8 +45,8 @@ type step struct {
 	Value any `json:"value"`
 }
 
-// take removes what is at the path from value, and returns it.
-func take(value any, path []step) any {
+// extract removes what is at the path from value, and returns it.
+func extract(value any, path []step) any {
 	if len(path) == 0 {
 		return value
 	}
@@ -55,25 +59,25 @@ func take(value any, path []step) any {
 		name, _ := key.(string)
 		child, found := parent[name]
 		if !found && isDynamic(parent) {
-			return take(parent["value"], path)
+			return extract(parent["value"], path)
 		}
 		if len(path) == 1 {
 			delete(parent, name)
 		}
-		return take(child, path[1:])
+		return extract(child, path[1:])
 	case []any:
 		if i, ok := key.(float64); ok && i >= 0 && i < float64(len(parent)) {
 			child := parent[int(i)]
 			if len(path) == 1 {
 				parent[int(i)] = nil
 			}
-			return take(child, path[1:])
+			return extract(child, path[1:])
 		}
 	}
 	return nil
 }
 
-// isDynamic reports whether this is how the state keeps an attribute that can have any type.
+// isDynamic recognises {"value": …, "type": …}, which is how a state stores an attribute of type any.
 func isDynamic(fields map[string]any) bool {
 	return len(fields) == 2 && fields["value"] != nil && fields["type"] != nil
 }

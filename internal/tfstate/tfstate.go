@@ -39,7 +39,8 @@ func Parse(data []byte) (File, error) {
 	case state.FormatVersion != "":
 		return File{}, errors.New("this is the output of `show -json`, not a state file" + hint)
 	case state.Encryption != "":
-		return File{}, errors.New("this state is encrypted by OpenTofu; the server needs it in clear and encrypts it itself")
+		return File{}, errors.New("this state is encrypted by OpenTofu; " +
+			"the server needs it in clear and encrypts it itself")
 	case state.Version == 0 || state.Lineage == nil || state.Serial == nil || *state.Serial < 0:
 		return File{}, errors.New("this is not a state file: it needs a version, a lineage and a serial" + hint)
 	case state.Version != 4:
@@ -65,13 +66,10 @@ type object map[string]json.RawMessage
 // Renumber returns the state with another serial and lineage.
 func Renumber(data []byte, serial int64, lineage string) ([]byte, error) {
 	var state object
-	err := json.Unmarshal(data, &state)
-	if err != nil {
+	if err := json.Unmarshal(data, &state); err != nil {
 		return nil, err
 	}
 	state["serial"] = fmt.Append(nil, serial)
-	if state["lineage"], err = json.Marshal(lineage); err != nil {
-		return nil, err
-	}
+	state["lineage"], _ = json.Marshal(lineage) // a string always encodes
 	return json.MarshalIndent(state, "", "  ")
 }

@@ -34,12 +34,8 @@ func Untaint(data []byte, address string) ([]byte, error) {
 				continue
 			}
 			delete(instance, "status")
-			if resource["instances"], err = json.Marshal(instances); err != nil {
-				return nil, err
-			}
-			if state["resources"], err = json.Marshal(resources); err != nil {
-				return nil, err
-			}
+			resource["instances"], _ = json.Marshal(instances) // what was just decoded always encodes
+			state["resources"], _ = json.Marshal(resources)
 			return json.MarshalIndent(state, "", "  ")
 		}
 	}

@@ -28,7 +28,8 @@ func (p *Prepared) Variables() map[string]api.Variable {
 	variables := map[string]api.Variable{}
 	for name, v := range p.module.Variables {
 		// An ephemeral value is one that the engine itself would never store or show.
-		variables[name] = api.Variable{Type: typeexpr.TypeString(v.Type), Sensitive: v.Sensitive || v.Ephemeral, Untyped: !v.Typed}
+		sensitive := v.Sensitive || v.Ephemeral
+		variables[name] = api.Variable{Type: typeexpr.TypeString(v.Type), Sensitive: sensitive, Untyped: !v.Typed}
 	}
 	return variables
 }
@@ -45,22 +46,26 @@ func MergeVariables(t api.Template, current, patch api.Variables) (api.Variables
 		_, declared := t.Variables[name]
 		_, had := current[name]
 		_, has := merged[name]
-		switch {
-		case t.Variables[name].Sensitive && string(patch[name]) == strconv.Quote(api.Masked):
-			return nil, fmt.Errorf("%s is how the server shows the variable %q, not its value; leave the variable out to keep it", api.Masked, name)
-		case declared, had && !has:
-		case had:
-			return nil, fmt.Errorf("the cluster has the variable %q, which version %d of %s does not declare; set it to null to remove it", name, t.Version, t.Name)
-		default:
-			names := strings.Join(slices.Sorted(maps.Keys(t.Variables)), ", ")
-			return nil, fmt.Errorf("version %d of %s does not declare the variable %.70q; it declares %s", t.Version, t.Name, name, cmp.Or(names, "none"))
+		if t.Variables[name].Sensitive && string(patch[name]) == strconv.Quote(redact.Masked) {
+			return nil, fmt.Errorf("%s is how the server shows the variable %q, not its value; "+
+				"leave the variable out to keep it", redact.Masked, name)
 		}
+		if declared || had && !has {
+			continue
+		}
+		if had {
+			return nil, fmt.Errorf("the cluster has the variable %q, which version %d of %s does not declare; "+
+				"set it to null to remove it", name, t.Version, t.Name)
+		}
+		names := strings.Join(slices.Sorted(maps.Keys(t.Variables)), ", ")
+		return nil, fmt.Errorf("version %d of %s does not declare the variable %.70q; it declares %s",
+			t.Version, t.Name, name, cmp.Or(names, "none"))
 	}
 	return merged, checkTypes(t, merged)
 }
 
-// RunVariables is MergeVariables for a cluster that exists. It does not carry a
-// secret, or part of one, to a version that would show it to every viewer.
+// RunVariables is MergeVariables for a cluster that exists. It refuses to keep a sensitive
+// value, or part of one, for a template version in which that variable is not sensitive.
 func RunVariables(t api.Template, c store.Cluster, o store.RunOptions, patch api.Variables) (api.Variables, error) {
 	base := o.Base(c.Values, patch)
 	for _, name := range slices.Sorted(maps.Keys(base)) {
@@ -73,8 +78,8 @@ func RunVariables(t api.Template, c store.Cluster, o store.RunOptions, patch api
 	return MergeVariables(t, base, patch)
 }
 
-// checkTypes finds at the request what would surely fail the run. Objects are
-// left to the run, since the template's values may complete them.
+// checkTypes rejects a request whose values have the wrong type. Objects are
+// checked only by the run, since the template's values may complete them.
 func checkTypes(t api.Template, variables api.Variables) error {
 	declared := map[string]tfconfig.Variable{}
 	for name, v := range t.Variables {
@@ -128,7 +133,7 @@ func (p *Prepared) checkValues() error {
 	return err
 }
 
-// Secrets returns the strings and numbers that the sets give to sensitive variables.
+// Secrets returns the strings and numbers in the sensitive variables of each set.
 func (p *Prepared) Secrets(sets ...api.Variables) (secrets []string) {
 	for name, v := range p.Variables() {
 		for _, set := range sets {
@@ -141,7 +146,7 @@ func (p *Prepared) Secrets(sets ...api.Variables) (secrets []string) {
 }
 
 // Fallbacks returns the values that the engine finds by itself: defaults,
-// TF_VAR_* and the automatic files. What cannot be read here, the engine rejects.
+// TF_VAR_* and the automatic files. It ignores errors; the engine reports them.
 func (p *Prepared) Fallbacks() []api.Variables {
 	defaults, environment := api.Variables{}, api.Variables{}
 	for name, v := range p.module.Variables {
@@ -157,7 +162,8 @@ func (p *Prepared) Fallbacks() []api.Variables {
 		}
 	}
 	sets := []api.Variables{defaults, environment}
-	for _, pattern := range []string{"terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json"} {
+	autoLoaded := []string{"terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json"}
+	for _, pattern := range autoLoaded {
 		names, _ := fs.Glob(os.DirFS(p.Dir), pattern)
 		for _, name := range names {
 			if found, err := values.Load(p.untyped(), []string{filepath.Join(p.Dir, name)}); err == nil {

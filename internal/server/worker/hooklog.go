@@ -11,8 +11,8 @@ import (
 )
 
 // A hookLog also masks the cluster's sensitive outputs, which the engine keeps
-// out of its own text but a hook can read and print. Hooks follow the apply, so
-// the state at their first word is the one that they see.
+// out of its own text but a hook can read and print. It reads them at the first
+// write: hooks run after the apply, so the state is by then the one that they see.
 type hookLog struct{ open func() io.Writer }
 
 func (l *hookLog) Write(p []byte) (int, error) { return l.open().Write(p) }
@@ -21,7 +21,7 @@ func (a *attempt) hookLog() *hookLog {
 	return &hookLog{sync.OnceValue(func() io.Writer {
 		stream := a.output.stream()
 		if err := persist(a.aborted, a.hideSensitiveOutputs); err != nil {
-			fmt.Fprintf(stream, "tfguard: what the hooks print is left out, since it cannot be masked: %v\n", err)
+			fmt.Fprintf(stream, "tfguard: the hooks' output is omitted because it cannot be masked: %v\n", err)
 			return io.Discard
 		}
 		return stream

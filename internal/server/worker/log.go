@@ -13,7 +13,7 @@ const (
 	flushEvery = 100 * time.Millisecond
 	// A line without an end is cut here, so that it cannot take all memory.
 	longestLine = 1 << 20
-	// What one attempt may log. Past it only errors are kept.
+	// The bytes that one attempt may log. After that only errors are kept, up to as much again.
 	largestLog = 32 << 20
 )
 
@@ -31,7 +31,7 @@ type runLog struct {
 	firstError string
 }
 
-// A logStream holds back one writer's unfinished line, so that neither a second
+// A logStream buffers one writer's unfinished line, so that neither a second
 // writer nor the end of a write can split a secret.
 type logStream struct {
 	log     *runLog
@@ -49,7 +49,7 @@ func newRunLog(offset int64, save func(offset int64, lines []byte)) *runLog {
 			case <-l.closing:
 				last = true
 			}
-			if lines := l.take(); len(lines) > 0 {
+			if lines := l.takeUnsaved(); len(lines) > 0 {
 				save(offset, lines)
 				offset += int64(len(lines))
 			}
@@ -69,7 +69,8 @@ func (s *logStream) Write(p []byte) (int, error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	for piece := range bytes.Lines(p) {
-		if s.partial = append(s.partial, piece...); bytes.HasSuffix(piece, []byte("\n")) || len(s.partial) > longestLine {
+		s.partial = append(s.partial, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) || len(s.partial) > longestLine {
 			s.endLine()
 		}
 	}
@@ -84,19 +85,22 @@ func (s *logStream) endLine() {
 	if isError && l.firstError == "" {
 		l.firstError = summary
 	}
-	switch {
-	case l.size < largestLog, isError && l.size < 2*largestLog:
-		l.unsaved = append(l.unsaved, strings.ToValidUTF8(line, "\uFFFD")+"\n"...)
-	default:
+	limit := largestLog
+	if isError {
+		limit *= 2
+	}
+	if l.size >= limit {
 		return
 	}
+	l.unsaved = append(l.unsaved, strings.ToValidUTF8(line, "\uFFFD")+"\n"...)
 	before := l.size
-	if l.size += len(line) + 1; before < largestLog && l.size >= largestLog {
+	l.size += len(line) + 1
+	if before < largestLog && l.size >= largestLog {
 		l.unsaved = append(l.unsaved, "tfguard: the log is too long; from here on only errors are kept.\n"...)
 	}
 }
 
-func (l *runLog) take() (lines []byte) {
+func (l *runLog) takeUnsaved() (lines []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	lines, l.unsaved = l.unsaved, nil
@@ -129,7 +133,7 @@ func (l *runLog) mask(text string) string {
 	return l.secrets.Redact(text)
 }
 
-// explain returns an error's text with the heading of the engine's first error, without secrets.
+// explain returns an error's text with the summary of the engine's first error, without secrets.
 func (l *runLog) explain(err error) string {
 	text := l.mask(err.Error())
 	l.mu.Lock()
