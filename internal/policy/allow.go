@@ -12,7 +12,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// allow is a standing waiver.
+// allow is an allow block: a waiver that is written in the policy.
 type allow struct {
 	Block
 	selector
@@ -25,11 +25,14 @@ func (d *decoder) allow(block *hcl.Block) allow {
 	s, attrs := d.selecting(block, []string{"reason"}, "expires", "max")
 	a := allow{Block: newBlock("allow", block), selector: s}
 	if attrs["addresses"] == nil && attrs["types"] == nil {
-		d.problem(block.DefRange, "Missing selector", "An allow block needs addresses or types, to say what may be destroyed.")
+		d.problem(block.DefRange, "Missing selector",
+			"An allow block needs addresses or types, to say what may be destroyed.")
 	}
-	var ok bool
-	if a.reason, ok = constant[string](d, attrs["reason"]); ok && strings.TrimSpace(a.reason) == "" {
-		d.problem(attrs["reason"].Expr.Range(), "Empty reason", "Say why this may be destroyed. Every report that it waives shows the reason.")
+	reason, ok := constant[string](d, attrs["reason"])
+	a.reason = reason
+	if ok && strings.TrimSpace(reason) == "" {
+		d.problem(attrs["reason"].Expr.Range(), "Empty reason",
+			"Say why this may be destroyed. Every report that it waives shows the reason.")
 	}
 	if text, ok := constant[string](d, attrs["expires"]); ok {
 		day, err := time.Parse(time.DateOnly, text)
@@ -40,15 +43,16 @@ func (d *decoder) allow(block *hcl.Block) allow {
 	}
 	if limit, ok := constant[int](d, attrs["max"]); ok {
 		if limit < 0 {
-			d.problem(attrs["max"].Expr.Range(), "Invalid max", "This is a number of objects, so it cannot be negative.")
+			d.problem(attrs["max"].Expr.Range(), "Invalid max",
+				"This is a number of objects, so it cannot be negative.")
 		}
 		a.max = &limit
 	}
 	return a
 }
 
-// obstacle says why the block waives none of the objects that it matches, or is empty.
-func (a allow) obstacle(intent Intent, objects int) string {
+// whyInactive says why the block waives none of the objects that it matches. It is empty if the block applies.
+func (a allow) whyInactive(intent Intent, objects int) string {
 	switch {
 	case intent.Strict:
 		return "was ignored, because strict mode is on"
@@ -62,33 +66,34 @@ func (a allow) obstacle(intent Intent, objects int) string {
 }
 
 // applyAllows waives what the blocks cover, which takes it out of the fingerprint.
-func (j *Judgement) applyAllows(allows []allow, intent Intent, held map[*plan.Change]bool) {
+func (j *Judgement) applyAllows(allows []allow, intent Intent, isProtected map[*plan.Change]bool) {
 	// Every block is matched before any is applied, so that their order cannot change a count.
 	matches := make([][]*report.Finding, len(allows))
 	for i, a := range allows {
 		for k := range j.Findings {
-			if f := &j.Findings[k]; f.Waivable && f.Rule != report.RuleVanished && a.matches(subjectOf(f.Change, intent.Cluster)) {
+			f := &j.Findings[k]
+			if f.Waivable && f.Rule != report.RuleVanished && a.matches(subjectOf(f.Change, intent.Cluster)) {
 				matches[i] = append(matches[i], f)
 			}
 		}
 	}
-	open := func(f *report.Finding) bool { return f.Waivable && !held[f.Change] }
-	obstacles := make([]string, len(allows))
+	canWaive := func(f *report.Finding) bool { return f.Waivable && !isProtected[f.Change] }
+	inactive := make([]string, len(allows))
 	for i, a := range allows {
 		objects := map[*plan.Change]bool{}
 		for _, f := range matches[i] {
 			objects[f.Change] = true
 		}
-		obstacles[i] = a.obstacle(intent, len(objects))
+		inactive[i] = a.whyInactive(intent, len(objects))
 		for _, f := range matches[i] {
-			if obstacles[i] == "" && open(f) {
+			if inactive[i] == "" && canWaive(f) {
 				f.Result, f.WaivedBy, f.Reason, f.Waivable = report.ResultWaived, a.Name, a.reason, false
 			}
 		}
 	}
 	for i, a := range allows {
-		if !intent.Destroy && slices.ContainsFunc(matches[i], open) {
-			j.Notes = append(j.Notes, a.Name+" "+obstacles[i]+".")
+		if !intent.Destroy && slices.ContainsFunc(matches[i], canWaive) {
+			j.Notes = append(j.Notes, a.Name+" "+inactive[i]+".")
 		}
 	}
 }

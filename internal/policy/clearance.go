@@ -13,8 +13,8 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// Clearance is the permission to apply one plan file. Only JudgeSaved can fill
-// one in, and the engine applies nothing else.
+// Clearance is the permission to apply one plan file. Only JudgeSaved can make
+// a valid one, and the engine applies nothing without it.
 type Clearance struct {
 	path string
 	sum  []byte
@@ -62,13 +62,14 @@ func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine PlanReade
 	if err != nil {
 		return nil, err
 	}
-	blind := p.RecoverDrift(file, path)
+	errDrift := p.RecoverDrift(file, path)
 	judgement, err := p.Judge(ctx, intent, file)
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	if blind != nil && intent.Destroy {
-		judgement.Notes = append(judgement.Notes, "The plan file does not show whether a protected object has vanished: "+blind.Error()+".")
+	if errDrift != nil && intent.Destroy {
+		judgement.Notes = append(judgement.Notes,
+			"The plan file does not show whether a protected object has vanished: "+errDrift.Error()+".")
 	}
 	saved := &Saved{Judgement: judgement, File: file}
 	if judgement.Verdict == report.Allowed {

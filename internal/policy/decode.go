@@ -13,7 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// decoder reads policy blocks and gathers their mistakes, so that one run shows them all.
+// decoder reads policy blocks and collects their errors, so that one run shows them all.
 type decoder struct {
 	parser hclfile.Parser
 	diags  hcl.Diagnostics
@@ -30,7 +30,8 @@ func (d *decoder) checkName(block *hcl.Block, defined map[string]hcl.Range) {
 	name := block.Type + "." + block.Labels[0]
 	if first, taken := defined[name]; taken {
 		d.problem(block.DefRange, "Duplicate "+block.Type+" block",
-			fmt.Sprintf("%s, line %d, has one of the same name, and a report could not tell them apart.", first.Filename, first.Start.Line))
+			fmt.Sprintf("%s, line %d, has one of the same name, and a report could not tell them apart.",
+				first.Filename, first.Start.Line))
 	} else if strings.TrimSpace(block.Labels[0]) == "" {
 		d.problem(block.DefRange, "Empty name", "A report shows a block by its name.")
 	}
@@ -40,7 +41,9 @@ func (d *decoder) checkName(block *hcl.Block, defined map[string]hcl.Range) {
 func (d *decoder) attributes(block *hcl.Block, required []string, optional ...string) hcl.Attributes {
 	var schema hcl.BodySchema
 	for _, name := range slices.Concat(required, optional) {
-		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: name, Required: slices.Contains(required, name)})
+		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{
+			Name: name, Required: slices.Contains(required, name),
+		})
 	}
 	content, diags := block.Body.Content(&schema)
 	d.diags = d.diags.Extend(diags)

@@ -15,7 +15,7 @@ import (
 
 const fingerprintBytes = 10
 
-// fingerprint names the waivable findings of a cluster. People carry the result
+// fingerprint hashes the waivable findings of a cluster. People copy the result
 // from one run, and one release, to the next, so what is hashed must not change.
 func fingerprint(cluster string, findings []report.Finding) (string, error) {
 	var entries []string
@@ -45,8 +45,8 @@ func fingerprint(cluster string, findings []report.Finding) (string, error) {
 	return hex.EncodeToString([]byte(sum[:fingerprintBytes])), nil
 }
 
-// appendDifferences adds the path and both values of each part that an in-place
-// change alters, so that 5 to 3 does not stand for 5 to 0. Secrets all look alike.
+// appendDifferences adds the path and both values of each part that an in-place change
+// alters, so that a waiver for 5 to 3 does not cover 5 to 0. All secrets hash the same.
 func appendDifferences(fields []string, path string, before, after cty.Value) []string {
 	old, updated := partsOf(before), partsOf(after)
 	if old == nil || updated == nil {
@@ -82,7 +82,7 @@ func partAt(parts map[string]cty.Value, step string) cty.Value {
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// digest hashes each field with its length, so that no two lists run together alike.
+// digest hashes each field with its length, so that ["ab", "c"] differs from ["a", "bc"].
 func digest(fields ...string) string {
 	hash := sha256.New()
 	for _, field := range fields {

@@ -7,13 +7,13 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// guard returns the findings that hold with no policy at all.
+// guard returns the built-in findings, which no policy can turn off.
 func guard(p *plan.Plan) []report.Finding {
 	var findings []report.Finding
 	if p.Errored {
 		findings = append(findings, report.Finding{
 			Action: plan.Unknown, Rule: report.RulePlanErrored, Result: report.ResultRefused,
-			Message: "the engine stopped with an error, so this plan is incomplete; mend the error and plan again",
+			Message: "the engine stopped with an error, so this plan is incomplete; fix the error and plan again",
 		})
 	}
 	for _, c := range p.Changes {
@@ -22,6 +22,7 @@ func guard(p *plan.Plan) []report.Finding {
 			findings = append(findings, newFinding(c, report.RuleUnknownAction, report.ResultRefused,
 				fmt.Sprintf("has the actions %.40q, which this tfguard does not know", c.Verbs)))
 		case !c.Managed():
+			continue
 		case c.Action.Destroys():
 			finding := newFinding(c, report.RuleDestroy, report.ResultRefused, describeDestruction(c))
 			finding.Waivable = true

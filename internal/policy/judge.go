@@ -16,11 +16,11 @@ type Intent struct {
 	Cluster string
 	// Destroy is set for an explicit destroy, or the preview of one.
 	Destroy bool
-	// AllowDestroy is the fingerprint of the destruction that is meant.
+	// AllowDestroy is the fingerprint given with --allow-destroy.
 	AllowDestroy string
 	// Strict ignores AllowDestroy, allow blocks and pack exclusions.
 	Strict bool
-	// Now is when allow blocks must not have expired. Zero means the present.
+	// Now is the time at which allow blocks are checked for expiry. Zero means the present.
 	Now time.Time
 }
 
@@ -37,7 +37,7 @@ type Judgement struct {
 	Findings []report.Finding
 	// Fingerprint names the set of waivable findings, and is empty if there is none.
 	Fingerprint string
-	// Notes say why a waiver that was offered did not count.
+	// Notes say why a fingerprint, an allow block or an exclusion was not applied.
 	Notes []string
 }
 
@@ -61,15 +61,15 @@ func (j *Judgement) Report(operation report.Operation, intent Intent, file *plan
 // Judge decides whether the plans may be applied.
 func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Judgement, error) {
 	j := &Judgement{}
-	held := map[*plan.Change]bool{} // by a protect block
+	isProtected := map[*plan.Change]bool{} // by a protect block
 	for _, pl := range file.Plans {
-		findings, err := p.examine(ctx, intent, pl)
+		findings, err := p.findings(ctx, intent, pl)
 		if err != nil {
 			return nil, err
 		}
 		protections, changes := p.protected(pl, intent.Cluster, findings)
 		for _, c := range changes {
-			held[c] = true
+			isProtected[c] = true
 		}
 		j.Findings = append(append(j.Findings, findings...), protections...)
 	}
@@ -79,13 +79,14 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	if intent.Strict && slices.ContainsFunc(j.Findings, p.isExcluded) {
 		j.Notes = append(j.Notes, "The packs' exclusions were ignored, because strict mode is on.")
 	}
-	j.applyAllows(p.allows, intent, held)
+	j.applyAllows(p.allows, intent, isProtected)
 
 	var err error
-	if j.Fingerprint, err = fingerprint(intent.Cluster, j.Findings); err != nil {
+	j.Fingerprint, err = fingerprint(intent.Cluster, j.Findings)
+	if err != nil {
 		return nil, err
 	}
-	j.waive(intent, held)
+	j.waive(intent, isProtected)
 
 	j.Verdict = report.Allowed
 	if slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Result == report.ResultRefused }) {
@@ -94,8 +95,8 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	return j, nil
 }
 
-// examine returns the findings of the guard, the rules and Rego. Each only adds to the others.
-func (p *Policy) examine(ctx context.Context, intent Intent, pl *plan.Plan) ([]report.Finding, error) {
+// findings returns the findings of the guard, the rules and Rego. None can remove another's.
+func (p *Policy) findings(ctx context.Context, intent Intent, pl *plan.Plan) ([]report.Finding, error) {
 	secrets := sync.OnceValues(pl.AllSecrets)
 	ruled, err := interruptible(ctx, func() ([]report.Finding, error) { return p.ruled(pl, intent, secrets) })
 	if err != nil {
@@ -126,34 +127,41 @@ func interruptible(ctx context.Context, evaluate func() ([]report.Finding, error
 	}
 }
 
-// waive lifts the destruction that was asked for by name. What is held stays
-// in the fingerprint, which is thus the same with and without a protect block.
-func (j *Judgement) waive(intent Intent, held map[*plan.Change]bool) {
-	named := j.acceptFingerprint(intent)
+// waive applies the destroy command and --allow-destroy. Protected objects stay
+// in the fingerprint, so that it is the same with and without a protect block.
+func (j *Judgement) waive(intent Intent, isProtected map[*plan.Change]bool) {
+	matches := j.acceptFingerprint(intent)
 	for i := range j.Findings {
-		switch f := &j.Findings[i]; {
-		case !f.Waivable:
-		case held[f.Change]:
+		f := &j.Findings[i]
+		if !f.Waivable {
+			continue
+		}
+		switch {
+		case isProtected[f.Change]:
 			f.Waivable = false
-		case intent.Destroy && f.Rule != report.RuleVanished: // a destroy in the wrong account would only empty the state
+			// A destroy does not waive a vanished object: in the wrong account it would only empty the state.
+		case intent.Destroy && f.Rule != report.RuleVanished:
 			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByDestroy
-		case named:
+		case matches:
 			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByFingerprint
 		}
 	}
 }
 
-// acceptFingerprint reports whether the right fingerprint was given, and notes why one does not count.
+// acceptFingerprint reports whether the right fingerprint was given, and adds a note if one is ignored.
 func (j *Judgement) acceptFingerprint(intent Intent) bool {
 	vanished := slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Rule == report.RuleVanished })
-	switch {
-	case j.Fingerprint == "", intent.AllowDestroy == "", intent.Destroy && !vanished:
-	case intent.Strict:
-		j.Notes = append(j.Notes, "The fingerprint was ignored, because strict mode is on.")
-	case intent.AllowDestroy != j.Fingerprint:
-		j.Notes = append(j.Notes, "The fingerprint that was given does not match: it stands for other destruction, or for another cluster.")
-	default:
-		return true
+	if j.Fingerprint == "" || intent.AllowDestroy == "" || intent.Destroy && !vanished {
+		return false
 	}
-	return false
+	if intent.Strict {
+		j.Notes = append(j.Notes, "The fingerprint was ignored, because strict mode is on.")
+		return false
+	}
+	if intent.AllowDestroy != j.Fingerprint {
+		j.Notes = append(j.Notes,
+			"The fingerprint that was given does not match: it is for different changes, or for another cluster.")
+		return false
+	}
+	return true
 }

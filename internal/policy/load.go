@@ -15,8 +15,8 @@ import (
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// Load reads the policy in dir's tfguard.hcl, if there is one, and in each of
-// the paths, which must each hold some. dir may be empty. The packs are on.
+// Load reads the policy in dir's tfguard.hcl, if there is one, and in each of the paths.
+// A path with no policy is an error. dir may be empty. The packs are enabled.
 func Load(dir string, paths ...string) (*Policy, error) {
 	l := newLoader()
 	if dir != "" {
@@ -37,20 +37,22 @@ func Load(dir string, paths ...string) (*Policy, error) {
 			return nil, err
 		}
 		if !found && filepath.Base(path) != hclfile.SettingsName {
-			return nil, fmt.Errorf("there is no policy in %s: expected protect, allow, rule or packs blocks in *.hcl, or *.rego", path)
+			return nil, fmt.Errorf(
+				"there is no policy in %s: expected protect, allow, rule or packs blocks in *.hcl, or *.rego", path)
 		}
 	}
 	return l.finish()
 }
 
-// LoadFolder reads the policy files in dir, of which there need be none.
-// Rego in the folders below counts only if dir itself has some.
+// LoadFolder reads the policy files in dir, if there are any.
+// Rego in subfolders is read only if dir itself has some.
 func LoadFolder(dir string) (*Policy, error) {
 	files, err := filesAt(dir)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(files, func(file string) bool { return isRego(file) && filepath.Dir(file) == filepath.Clean(dir) }) {
+	isTopLevelRego := func(file string) bool { return isRego(file) && filepath.Dir(file) == filepath.Clean(dir) }
+	if !slices.ContainsFunc(files, isTopLevelRego) {
 		files = slices.DeleteFunc(files, isRego)
 	}
 	l := newLoader()
@@ -60,7 +62,8 @@ func LoadFolder(dir string) (*Policy, error) {
 	return l.finish()
 }
 
-// filesAt returns path if it is a file. Of a folder it returns the HCL in it, and the Rego at any depth, as conftest does.
+// filesAt returns path if it is a file. For a folder it returns the HCL files
+// directly in it, and the Rego files at any depth, as conftest does.
 func filesAt(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -84,7 +87,7 @@ func filesAt(path string) ([]string, error) {
 	return files, err
 }
 
-// extension ignores case, so that a POLICY.HCL is not passed over in silence.
+// extension ignores case, so that POLICY.HCL is not silently skipped.
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func isRego(path string) bool { return extension(path) == ".rego" }
@@ -94,11 +97,11 @@ func isData(path string) bool {
 }
 
 func isPolicyFile(name string) bool {
-	foreign := slices.ContainsFunc(
+	otherTool := slices.ContainsFunc(
 		[]string{"_test.hcl", "_test.rego", ".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl", ".tfquery.hcl"},
 		func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) },
 	)
-	return !foreign && name != "terragrunt.hcl" && name[0] != '.' && (isRego(name) || extension(name) == ".hcl")
+	return !otherTool && name != "terragrunt.hcl" && name[0] != '.' && (isRego(name) || extension(name) == ".hcl")
 }
 
 func unreadable(path string, err error) error {
@@ -125,7 +128,7 @@ func newLoader() *loader {
 	return &loader{policy: Policy{packs: true}, parser: hclfile.NewParser(), defined: map[string]hcl.Range{}}
 }
 
-// readFiles reads those that are new, and reports whether any of the files holds policy.
+// readFiles reads the files that were not read before, and reports whether any of them holds policy.
 func (l *loader) readFiles(paths ...string) (found bool, err error) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -151,8 +154,7 @@ func (l *loader) readFile(path string) (hasPolicy bool, err error) {
 		l.rego = append(l.rego, path)
 	case isData(path):
 		l.data = append(l.data, path)
-	case isCopyOfPack(path): // it is on already, under its own name
-	default:
+	case !isCopyOfPack(path): // a built-in pack is loaded already
 		return l.readHCL(path)
 	}
 	return true, nil
@@ -196,7 +198,8 @@ func (l *loader) finish() (*Policy, error) {
 		}
 		l.policy.rego = []*rego.Program{program}
 	} else if len(l.data) > 0 {
-		return nil, fmt.Errorf("there is no policy in %s: JSON and YAML are data for Rego, and no Rego was given", l.data[0])
+		return nil, fmt.Errorf("there is no policy in %s: JSON and YAML are data for Rego, and no Rego was given",
+			l.data[0])
 	}
 	return &l.policy, nil
 }

@@ -45,7 +45,9 @@ func parsePack(platform, filename string) (*pack, error) {
 	if diags.HasErrors() {
 		return nil, parser.Explain(diags)
 	}
-	content, diags := file.Body.Content(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "rule", LabelNames: []string{"name"}}}})
+	content, diags := file.Body.Content(&hcl.BodySchema{
+		Blocks: []hcl.BlockHeaderSchema{{Type: "rule", LabelNames: []string{"name"}}},
+	})
 	d, defined := &decoder{parser: parser, diags: diags}, map[string]hcl.Range{}
 	p := &pack{rules: make([]rule, len(content.Blocks)), byType: map[string][]*rule{}}
 	for i, block := range content.Blocks {
@@ -89,12 +91,14 @@ func (d *decoder) exclusions(block *hcl.Block) []string {
 	names, _ := constant[[]string](d, attr)
 	patterns := make([]string, len(names))
 	for i, name := range names {
-		if patterns[i] = name; !strings.Contains(name, ".") {
+		patterns[i] = name
+		if !strings.Contains(name, ".") {
 			patterns[i] += ".*"
 		}
 		if !namesPackRule(patterns[i]) {
 			d.problem(attr.Expr.Range(), "Unknown pack or rule",
-				fmt.Sprintf(`Nothing is called %q. Give a rule as a report names it, such as "aws.instance-restart", a pack, such as "aws", or "*".`, name))
+				fmt.Sprintf(`Nothing is called %q. Give a rule as a report names it, such as "aws.instance-restart", `+
+					`a pack, such as "aws", or "*".`, name))
 		}
 	}
 	return patterns
@@ -109,7 +113,8 @@ func namesPackRule(pattern string) bool {
 		if rulePattern == "*" {
 			return true
 		}
-		if pack, err := load(); err == nil && slices.ContainsFunc(pack.rules, func(r rule) bool { return glob.Match(pattern, r.Name) }) {
+		pack, err := load()
+		if err == nil && slices.ContainsFunc(pack.rules, func(r rule) bool { return glob.Match(pattern, r.Name) }) {
 			return true
 		}
 	}

@@ -23,13 +23,14 @@ func (d *decoder) protect(block *hcl.Block) protect {
 	return protect{Block: newBlock("protect", block), selector: s, reason: reason}
 }
 
-// losses are the actions by which an object, or what it holds, can be lost.
-func losses() []plan.Action {
+// destructiveActions are the actions that can lose an object or its data.
+func destructiveActions() []plan.Action {
 	return []plan.Action{plan.Delete, plan.Replace, plan.Forget, plan.Update}
 }
 
 func (p protect) covers(c *plan.Change, action plan.Action, cluster string) bool {
-	return p.matches(subjectOf(c, cluster).doing(action)) || c.Moved() && p.matches(formerSubject(c, cluster).doing(action))
+	return p.matches(subjectOf(c, cluster).withAction(action)) ||
+		c.Moved() && p.matches(formerSubject(c, cluster).withAction(action))
 }
 
 func (p protect) finding(c *plan.Change, message string) report.Finding {
@@ -40,27 +41,33 @@ func (p protect) finding(c *plan.Change, message string) report.Finding {
 
 // protected returns the findings of the protect blocks, given the plan's other
 // findings, and the changes whose destruction may not be waived.
-func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Finding) (findings []report.Finding, held []*plan.Change) {
+func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Finding) ([]report.Finding, []*plan.Change) {
 	if len(p.protects) == 0 {
 		return nil, nil
 	}
+	var findings []report.Finding
+	var changes []*plan.Change
 	destructive := map[*plan.Change]bool{}
 	for _, f := range others {
 		destructive[f.Change] = destructive[f.Change] || f.Waivable
 	}
 	for _, c := range pl.Changes {
+		if !c.Managed() {
+			continue
+		}
 		for _, block := range p.protects {
 			switch {
-			case !c.Managed():
 			case (destructive[c] || c.Action == plan.Forget) && block.covers(c, c.Action, cluster):
-				findings, held = append(findings, block.finding(c, describeProtection(c))), append(held, c)
-			case c.Moved() && p.escapes(block, c, cluster):
+				findings = append(findings, block.finding(c, describeProtection(c)))
+				changes = append(changes, c)
+			case c.Moved() && p.movesOutOfProtection(block, c, cluster):
 				findings = append(findings, block.finding(c,
-					fmt.Sprintf("is protected as %s, and would lose that by moving; protect the new address too", c.PreviousAddress)))
+					fmt.Sprintf("is protected as %s, and would lose that by moving; protect the new address too",
+						c.PreviousAddress)))
 			}
 		}
 	}
-	return append(findings, p.vanished(pl, cluster)...), held
+	return append(findings, p.vanished(pl, cluster)...), changes
 }
 
 func describeProtection(c *plan.Change) string {
@@ -76,17 +83,18 @@ func describeProtection(c *plan.Change) string {
 	}
 }
 
-// escapes reports whether the block holds the object against something that no block would at its new address.
-func (p *Policy) escapes(block protect, c *plan.Change, cluster string) bool {
+// movesOutOfProtection reports whether the block protects the old address
+// from an action that no block forbids at the new one.
+func (p *Policy) movesOutOfProtection(block protect, c *plan.Change, cluster string) bool {
 	from, to := formerSubject(c, cluster), subjectOf(c, cluster)
-	return slices.ContainsFunc(losses(), func(action plan.Action) bool {
-		return block.matches(from.doing(action)) &&
-			!slices.ContainsFunc(p.protects, func(other protect) bool { return other.matches(to.doing(action)) })
+	return slices.ContainsFunc(destructiveActions(), func(action plan.Action) bool {
+		return block.matches(from.withAction(action)) &&
+			!slices.ContainsFunc(p.protects, func(other protect) bool { return other.matches(to.withAction(action)) })
 	})
 }
 
-// RecoverDrift adds to a plan the vanished objects that only the engine's file at path shows. It
-// keeps a destroy in the wrong account, which finds nothing, from dropping protected objects from the state.
+// RecoverDrift adds to a plan the vanished objects that only the plan file at path shows. Otherwise a
+// destroy in the wrong account would find nothing, and drop protected objects from the state.
 func (p *Policy) RecoverDrift(file *plan.File, path string) error {
 	if len(p.protects) == 0 || !file.Plans[0].MayHideDrift() {
 		return nil
@@ -101,11 +109,14 @@ func (p *Policy) vanished(pl *plan.Plan, cluster string) []report.Finding {
 			continue
 		}
 		i := slices.IndexFunc(p.protects, func(block protect) bool {
-			return slices.ContainsFunc(losses(), func(action plan.Action) bool { return block.covers(c, action, cluster) })
+			return slices.ContainsFunc(destructiveActions(), func(action plan.Action) bool {
+				return block.covers(c, action, cluster)
+			})
 		})
 		if i >= 0 {
 			f := p.protects[i].finding(c, fmt.Sprintf(
-				"is protected by %s, but refresh did not find it; check the account, region and credentials", p.protects[i].Name))
+				"is protected by %s, but refresh did not find it; check the account, region and credentials",
+				p.protects[i].Name))
 			f.Rule, f.Waivable = report.RuleVanished, true
 			findings = append(findings, f)
 		}

@@ -29,7 +29,7 @@ func subjectOf(c *plan.Change, cluster string) subject {
 	return subject{address: c.Address, resourceType: c.Type, action: c.Action, cluster: cluster}
 }
 
-// formerSubject is the change under the address that the object had before it moved, which can be of another type.
+// formerSubject is the change at the object's address before it moved. A move can change the type.
 func formerSubject(c *plan.Change, cluster string) subject {
 	s := subjectOf(c, cluster)
 	if c.Moved() {
@@ -38,14 +38,14 @@ func formerSubject(c *plan.Change, cluster string) subject {
 	return s
 }
 
-func (s subject) doing(action plan.Action) subject {
+func (s subject) withAction(action plan.Action) subject {
 	s.action = action
 	return s
 }
 
 func (s selector) matches(x subject) bool {
-	open := func(patterns []string, text string) bool { return patterns == nil || glob.MatchAny(patterns, text) }
-	return open(s.types, x.resourceType) && open(s.actions, string(x.action)) && open(s.clusters, x.cluster) &&
+	selects := func(patterns []string, text string) bool { return patterns == nil || glob.MatchAny(patterns, text) }
+	return selects(s.types, x.resourceType) && selects(s.actions, string(x.action)) && selects(s.clusters, x.cluster) &&
 		(s.addresses == nil || coversAddress(s.addresses, x.address))
 }
 
@@ -66,7 +66,7 @@ func coversAddress(patterns []string, address string) bool {
 	return glob.MatchAny(patterns, address)
 }
 
-// selecting reads a block that takes the selectors beside its own attributes.
+// selecting reads a block's selectors, and returns its other attributes too.
 func (d *decoder) selecting(block *hcl.Block, required []string, optional ...string) (selector, hcl.Attributes) {
 	attrs := d.attributes(block, required, append(optional, "addresses", "types", "actions", "clusters")...)
 	s := selector{
@@ -83,7 +83,8 @@ func (d *decoder) selecting(block *hcl.Block, required []string, optional ...str
 	for _, pattern := range s.addresses {
 		if !strings.ContainsAny(pattern, ".*") {
 			d.problem(attrs["addresses"].Expr.Range(), "Incomplete address",
-				fmt.Sprintf("%q names no resource and no module. Write TYPE.NAME or module.NAME, or select a type with types.", pattern))
+				fmt.Sprintf("%q names no resource and no module. Write TYPE.NAME or module.NAME, "+
+					"or select a type with types.", pattern))
 		}
 	}
 	return s, attrs
@@ -96,9 +97,11 @@ func (d *decoder) patterns(attr *hcl.Attribute) []string {
 	case !ok:
 		return nil
 	case len(patterns) == 0:
-		d.problem(attr.Expr.Range(), "Empty selector", fmt.Sprintf("An empty list matches nothing. Add an entry, or leave %s out to match everything.", attr.Name))
+		d.problem(attr.Expr.Range(), "Empty selector",
+			fmt.Sprintf("An empty list matches nothing. Add an entry, or leave %s out to match everything.", attr.Name))
 	case slices.ContainsFunc(patterns, func(p string) bool { return p == "" || p != strings.TrimSpace(p) }):
-		d.problem(attr.Expr.Range(), "Invalid selector", "An entry that is empty, or begins or ends with a space, matches nothing.")
+		d.problem(attr.Expr.Range(), "Invalid selector",
+			"An entry that is empty, or begins or ends with a space, matches nothing.")
 		return nil
 	}
 	return patterns

@@ -24,7 +24,7 @@ type Cause struct {
 	Paths []string `json:"paths,omitempty"`
 	// Root is the first change in a cascade's chain.
 	Root string `json:"root,omitempty"`
-	// Candidates stands in for Root where the plan cannot tell.
+	// Candidates lists the possible roots if the plan does not prove one.
 	Candidates []string `json:"candidates,omitempty"`
 	// Via lists the changes that lead directly to this one: a cascade's edges.
 	// Each is a root or is destroyed itself.
@@ -35,8 +35,8 @@ type Cause struct {
 	RootEvent string `json:"root_event,omitempty"`
 	// Detail says why, as a phrase: "its block left the configuration".
 	Detail string `json:"detail,omitempty"`
-	// Advice is the way out that fits, as a sentence with code in backticks.
-	// Findings that have one way out in common have the same Advice.
+	// Advice says how to avoid the destruction, as a sentence with code in backticks.
+	// Findings that one edit would avoid have the same Advice.
 	Advice string `json:"advice,omitempty"`
 }
 

@@ -54,7 +54,7 @@ type Finding struct {
 	Message  string      `json:"message"`
 	// Reason is the policy author's, from the block that protects or allows.
 	Reason string `json:"reason,omitempty"`
-	// Waivable is set on destruction that the report's fingerprint stands for.
+	// Waivable is set on destruction that the report's fingerprint covers.
 	Waivable bool   `json:"waivable,omitempty"`
 	Cause    *Cause `json:"cause,omitempty"`
 
@@ -64,7 +64,7 @@ type Finding struct {
 	Change *plan.Change `json:"-"`
 }
 
-// Place is where something is declared. The zero Place is nowhere.
+// Place is where something is declared. It is zero if that is not known.
 type Place struct {
 	File string
 	// Line is 0 if only the file is known.

@@ -53,7 +53,7 @@ type Report struct {
 // HookStatus is how a hook ended.
 type HookStatus string
 
-// The ways in which a hook ends. After any but the first it is still owed.
+// The ways in which a hook ends. Unless it succeeded, it stays pending.
 const (
 	HookSucceeded   HookStatus = "succeeded"
 	HookFailed      HookStatus = "failed"
@@ -82,8 +82,8 @@ func (r *Report) With(result Result) []Finding {
 	return findings
 }
 
-// FingerprintLifts reports whether passing the fingerprint would turn this refusal into an allowed run.
-func (r *Report) FingerprintLifts() bool {
+// Overridable reports whether --allow-destroy with the fingerprint would turn this refusal into an allowed run.
+func (r *Report) Overridable() bool {
 	for _, f := range r.With(ResultRefused) {
 		if !f.Waivable {
 			return false
@@ -91,6 +91,9 @@ func (r *Report) FingerprintLifts() bool {
 	}
 	return r.Refused() && !r.Strict
 }
+
+// FingerprintLifts is Overridable.
+func (r *Report) FingerprintLifts() bool { return r.Overridable() } // FORWARD: use Overridable
 
 // Counts puts the summary in words: "1 to create, 2 to replace".
 func (r *Report) Counts() string {

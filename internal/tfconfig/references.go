@@ -107,7 +107,8 @@ func bodyArguments(path []string, body *hclsyntax.Body, iterators map[string][]s
 	for _, block := range body.Blocks {
 		forEach := block.Body.Attributes["for_each"]
 		if block.Type != "dynamic" || len(block.Labels) != 1 || forEach == nil {
-			arguments = append(arguments, bodyArguments(append(slices.Clip(path), block.Type), block.Body, iterators)...)
+			arguments = append(arguments,
+				bodyArguments(append(slices.Clip(path), block.Type), block.Body, iterators)...)
 			continue
 		}
 		inner, name := append(slices.Clip(path), block.Labels[0]), block.Labels[0]
@@ -117,7 +118,9 @@ func bodyArguments(path []string, body *hclsyntax.Body, iterators map[string][]s
 		within := map[string][]string{}
 		maps.Copy(within, iterators)
 		within[name] = references(forEach.Expr, iterators)
-		arguments = append(arguments, plan.Argument{Path: append(slices.Clip(inner), "for_each"), References: within[name]})
+		arguments = append(arguments, plan.Argument{
+			Path: append(slices.Clip(inner), "for_each"), References: within[name],
+		})
 		for _, content := range block.Body.Blocks {
 			arguments = append(arguments, bodyArguments(inner, content.Body, within)...)
 		}
@@ -145,7 +148,6 @@ func fields(path []string, expr hclsyntax.Expression) []plan.Argument {
 
 // references lists what an expression refers to.
 func references(expr hclsyntax.Expression, iterators map[string][]string) []string {
-	var ownKey hcl.Traverser = hcl.TraverseRoot{Name: OwnKey}
 	suffixes := map[hcl.Range]string{}
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		var rest hcl.Traversal
@@ -154,7 +156,8 @@ func references(expr hclsyntax.Expression, iterators map[string][]string) []stri
 		}
 		index, ok := node.(*hclsyntax.IndexExpr)
 		if ok && isOwnKey(index.Key) && suffixes[index.Collection.Range()] == "" {
-			suffixes[index.Collection.Range()] = addr.FromTraversal(slices.Insert(slices.Clone(rest), 0, ownKey)).String()
+			suffix := slices.Concat(hcl.Traversal{hcl.TraverseRoot{Name: OwnKey}}, rest)
+			suffixes[index.Collection.Range()] = addr.FromTraversal(suffix).String()
 		}
 		return nil
 	})

@@ -83,7 +83,7 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 	return cty.NilVal, errors.New("every argument is null or empty")
 }
 
-// quantifier makes anytrue and alltrue, which one decisive element settles. A null counts as false.
+// quantifier makes anytrue and alltrue. One element equal to decisive decides the result. A null counts as false.
 func quantifier(decisive cty.Value) implementation {
 	return func(items []cty.Value) (cty.Value, error) {
 		result := decisive.Not()
@@ -128,7 +128,8 @@ func flatten(items []cty.Value) (cty.Value, error) {
 	var flat []cty.Value
 	for len(items) > 0 {
 		item := items[0]
-		switch items = items[1:]; {
+		items = items[1:]
+		switch {
 		case !item.IsKnown() && !item.Type().IsPrimitiveType(): // it may be a list of any length
 			return cty.DynamicVal, nil
 		case isSequence(item) && !item.IsNull():
@@ -158,7 +159,8 @@ func sum(items []cty.Value) (cty.Value, error) {
 		if err != nil {
 			return cty.NilVal, err
 		}
-		if total, err = stdlib.Add(total, number); err != nil {
+		total, err = stdlib.Add(total, number)
+		if err != nil {
 			return cty.NilVal, err
 		}
 	}

@@ -13,12 +13,12 @@ import (
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// errNull is the failure that a null alone causes. Every other failure is an hcl.Diagnostics.
+// errNull means that a null was the only cause of a failure. Every other failure is an hcl.Diagnostics.
 var errNull = errors.New("an operand is null")
 
 func null() cty.Value { return cty.NullVal(cty.DynamicPseudoType) }
 
-// orNull confines a null's failure to one element, so that its neighbours still count.
+// orNull turns errNull into a null value, so that one element does not fail a whole collection.
 func orNull(v cty.Value, err error) (cty.Value, error) {
 	if errors.Is(err, errNull) {
 		return null(), nil
@@ -48,7 +48,8 @@ func (ev evaluator) eval(e hclsyntax.Expression) (cty.Value, error) {
 		return ev.eval(e.Expression)
 	case *hclsyntax.TemplateWrapExpr:
 		return ev.eval(e.Wrapped)
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.AnonSymbolExpr:
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr,
+		*hclsyntax.AnonSymbolExpr:
 		v, _, err := ev.reference(e)
 		return v, err
 	case *hclsyntax.BinaryOpExpr:
@@ -104,7 +105,8 @@ func (ev evaluator) typed(e hclsyntax.Expression, want cty.Type) (cty.Value, err
 	}
 	converted, err := convert.Convert(v, want)
 	if err != nil {
-		return fail(e, "Incorrect value type", fmt.Sprintf("A %s is required here, not this %s.", want.FriendlyName(), v.Type().FriendlyName()))
+		return fail(e, "Incorrect value type",
+			fmt.Sprintf("A %s is required here, not this %s.", want.FriendlyName(), v.Type().FriendlyName()))
 	}
 	return converted, nil
 }
@@ -156,7 +158,8 @@ func (ev evaluator) binary(e *hclsyntax.BinaryOpExpr) (cty.Value, error) {
 	}
 }
 
-// logical evaluates && and ||. Either side settles it by being decisive, even if the other is null or unknown.
+// logical evaluates && and ||. decisive is the value that decides the result
+// from either side, even if the other side is null or unknown.
 func (ev evaluator) logical(e *hclsyntax.BinaryOpExpr, decisive cty.Value) (cty.Value, error) {
 	var sawNull, sawUnknown bool
 	var marks []cty.ValueMarks
@@ -167,7 +170,7 @@ func (ev evaluator) logical(e *hclsyntax.BinaryOpExpr, decisive cty.Value) (cty.
 			sawNull = true
 			continue
 		case err != nil && (sawUnknown || sawNull && decisive.False()):
-			continue // the left side may be the very guard against this failure
+			continue // the left side may be there to prevent this failure
 		case err != nil:
 			return cty.NilVal, err
 		}
@@ -189,8 +192,10 @@ func (ev evaluator) logical(e *hclsyntax.BinaryOpExpr, decisive cty.Value) (cty.
 }
 
 // operands evaluates expressions and takes off their marks. Any other error takes precedence over errNull.
-func (ev *evaluator) operands(exprs ...hclsyntax.Expression) (values []cty.Value, marks []cty.ValueMarks, failure error) {
-	values = make([]cty.Value, 0, len(exprs))
+func (ev *evaluator) operands(exprs ...hclsyntax.Expression) ([]cty.Value, []cty.ValueMarks, error) {
+	var marks []cty.ValueMarks
+	var failure error
+	values := make([]cty.Value, 0, len(exprs))
 	for _, e := range exprs {
 		v, err := ev.eval(e)
 		if err == nil {
@@ -243,9 +248,10 @@ func (ev evaluator) delegate(build rebuild, exprs ...hclsyntax.Expression) (cty.
 
 	// If it works with some value in the place of each null, the nulls were the only cause.
 	for i, v := range values {
-		values[i] = nullsUnknown(v)
+		values[i] = nullsToUnknown(v)
 	}
-	if _, diags = withValues().Value(library()); !diags.HasErrors() {
+	_, diags = withValues().Value(library())
+	if !diags.HasErrors() {
 		return cty.NilVal, errNull
 	}
 	if len(marks) > 0 {
@@ -254,9 +260,9 @@ func (ev evaluator) delegate(build rebuild, exprs ...hclsyntax.Expression) (cty.
 	return cty.NilVal, diags[:1]
 }
 
-// nullsUnknown makes a null, or the nulls in a list, unknown. It leaves objects alone: no function
-// fails on a null attribute, and nearly every object has one, which would excuse a real failure.
-func nullsUnknown(v cty.Value) cty.Value {
+// nullsToUnknown makes a null, or the nulls in a list, unknown. It leaves objects alone: no function
+// fails on a null attribute, and nearly every object has one, which would hide a real failure.
+func nullsToUnknown(v cty.Value) cty.Value {
 	return replaceLeaves(v, func(v cty.Value) bool { return v.IsNull() || isMapping(v) }, func(v cty.Value) cty.Value {
 		if v.IsNull() {
 			return cty.DynamicVal

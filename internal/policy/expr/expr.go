@@ -21,14 +21,14 @@ import (
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// Truth is what a condition comes to.
+// Truth is the result of a condition.
 type Truth int
 
 // The outcomes of a condition.
 const (
 	False Truth = iota
 	True
-	// Undecided means that the outcome hangs on a value that only the apply will give.
+	// Undecided means that the result depends on a value that is unknown until apply.
 	Undecided
 )
 
@@ -38,11 +38,11 @@ type Scope struct {
 	Context   context.Context
 	Objects   map[string]plan.Object
 	Variables map[string]cty.Value
-	// IsSecret finds the secrets that carry no mark. It is asked only about text that is about to be printed.
+	// IsSecret finds the secrets that the plan does not mark. It is called only for text that will be printed.
 	IsSecret func(text string) bool
 }
 
-// Check finds the mistakes that show without a plan: unknown names and wrong numbers of arguments.
+// Check finds the errors that need no plan: unknown names and wrong numbers of arguments.
 func Check(e hclsyntax.Expression, variables []string) hcl.Diagnostics {
 	diags := hclsyntax.VisitAll(e, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {

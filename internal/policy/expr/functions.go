@@ -35,21 +35,23 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc,
 		"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
 		"upper": stdlib.UpperFunc, "replace": define(replace, text, text, text),
-		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
+		"startswith": stringPredicate(strings.HasPrefix), "endswith": stringPredicate(strings.HasSuffix),
+		"strcontains": stringPredicate(strings.Contains),
 
 		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
 		"concat": stdlib.ConcatFunc, "element": stdlib.ElementFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc,
 		"range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc, "setproduct": stdlib.SetProductFunc,
 		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
 		"length": define(length, anything), "lookup": variadic(lookup, anything, text), "coalesce": variadic(coalesce),
-		"alltrue": onList(quantifier(cty.False)), "anytrue": onList(quantifier(cty.True)),
-		"distinct": onList(distinct), "flatten": onList(flatten), "one": onList(one), "sum": onList(sum),
-		"contains": searching(contains), "index": searching(index),
+		"alltrue": listFunc(quantifier(cty.False)), "anytrue": listFunc(quantifier(cty.True)),
+		"distinct": listFunc(distinct), "flatten": listFunc(flatten), "one": listFunc(one), "sum": listFunc(sum),
+		"contains": searchFunc(contains), "index": searchFunc(index),
 		"setintersection": variadic(setIntersection, anything), "setunion": variadic(setUnion, anything),
 		"setsubtract": define(setSubtract, anything, anything),
 
-		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(text),
-		"tolist": onList(toList), "toset": onList(toSet), "tomap": define(toMap, anything),
+		"tobool":   stdlib.MakeToFunc(cty.Bool),
+		"tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(text),
+		"tolist": listFunc(toList), "toset": listFunc(toSet), "tomap": define(toMap, anything),
 		"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "csvdecode": stdlib.CSVDecodeFunc,
 		"base64decode": define(base64Decode, text), "base64encode": define(base64Encode, text),
 	}}
@@ -71,26 +73,28 @@ func (ev evaluator) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 
 // checkCall runs when a policy is loaded, since try would hide these mistakes later.
 func checkCall(e *hclsyntax.FunctionCallExpr) hcl.Diagnostics {
-	least, open := 1, e.Name == "try"
+	minArgs, isVariadic := 1, e.Name == "try"
 	if f, ok := library().Functions[e.Name]; ok {
 		if e.ExpandFinal {
 			return nil
 		}
-		least, open = len(f.Params()), f.VarParam() != nil
+		minArgs, isVariadic = len(f.Params()), f.VarParam() != nil
 	} else if e.Name != "try" && e.Name != "can" {
 		return hclfile.Problem(e.NameRange, "Call to unknown function",
 			fmt.Sprintf("There is no function named %q. A rule can call %s.", e.Name, strings.Join(Functions(), ", ")))
 	}
-	if len(e.Args) < least || len(e.Args) > least && !open || e.ExpandFinal {
-		return hclfile.Problem(e.Range(), "Wrong number of arguments", fmt.Sprintf("The function %q takes %d, not %d.", e.Name, least, len(e.Args)))
+	if len(e.Args) < minArgs || len(e.Args) > minArgs && !isVariadic || e.ExpandFinal {
+		return hclfile.Problem(e.Range(), "Wrong number of arguments",
+			fmt.Sprintf("The function %q takes %d, not %d.", e.Name, minArgs, len(e.Args)))
 	}
 	return nil
 }
 
-// implementation is the body of a function. Its fixed arguments are known and not null, though their elements may be either.
+// implementation is the body of a function. Its fixed arguments are known and not null,
+// though their elements may be unknown or null.
 type implementation func(args []cty.Value) (cty.Value, error)
 
-func specify(body implementation, types []cty.Type) *function.Spec {
+func newSpec(body implementation, types []cty.Type) *function.Spec {
 	spec := &function.Spec{
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return body(args) },
@@ -102,22 +106,24 @@ func specify(body implementation, types []cty.Type) *function.Spec {
 }
 
 func define(body implementation, types ...cty.Type) function.Function {
-	return function.New(specify(body, types))
+	return function.New(newSpec(body, types))
 }
 
 func anyValue() function.Parameter {
-	return function.Parameter{Name: "value", Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
+	return function.Parameter{
+		Name: "value", Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true,
+	}
 }
 
 // variadic defines a function that takes any values after its fixed arguments.
 func variadic(body implementation, types ...cty.Type) function.Function {
-	spec := specify(body, types)
+	spec := newSpec(body, types)
 	spec.VarParam = new(anyValue())
 	return function.New(spec)
 }
 
-// onList defines a function of one list, tuple or set.
-func onList(body implementation) function.Function {
+// listFunc defines a function of one list, tuple or set.
+func listFunc(body implementation) function.Function {
 	return define(func(args []cty.Value) (cty.Value, error) {
 		items, err := elements(args[0])
 		if err != nil {
@@ -127,9 +133,9 @@ func onList(body implementation) function.Function {
 	}, cty.DynamicPseudoType)
 }
 
-// searching defines a function that looks for a value in a list.
-func searching(body func(items []cty.Value, wanted cty.Value) (cty.Value, error)) function.Function {
-	spec := specify(func(args []cty.Value) (cty.Value, error) {
+// searchFunc defines a function that looks for a value in a list.
+func searchFunc(body func(items []cty.Value, wanted cty.Value) (cty.Value, error)) function.Function {
+	spec := newSpec(func(args []cty.Value) (cty.Value, error) {
 		items, err := elements(args[0])
 		if err != nil {
 			return cty.NilVal, err

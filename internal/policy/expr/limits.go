@@ -64,7 +64,8 @@ func (ev evaluator) checkResultSize(call *hclsyntax.FunctionCallExpr, args []cty
 func (ev *evaluator) reserve(e hclsyntax.Expression, bytes float64) error {
 	if bytes > float64(ev.room) {
 		return ev.stop(e, "Value too large", fmt.Sprintf(
-			"An expression may hold %d MB of values at once, and no number with an exponent beyond ±10000.", maxBytes>>20))
+			"An expression may hold %d MB of values at once, and no number with an exponent beyond ±10000.",
+			maxBytes>>20))
 	}
 	ev.room -= int(bytes)
 	return nil

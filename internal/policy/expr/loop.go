@@ -71,7 +71,8 @@ func (b *builder) object(e hclsyntax.Expression, grouped bool) (cty.Value, error
 		case grouped:
 			fields[name] = cty.TupleVal(values)
 		case len(values) > 1:
-			return fail(e, "Duplicate object key", "Two elements have the same key. In a for expression, ... after the value groups them.")
+			return fail(e, "Duplicate object key",
+				"Two elements have the same key. In a for expression, ... after the value groups them.")
 		default:
 			fields[name] = values[0]
 		}
@@ -147,7 +148,8 @@ func (ev evaluator) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 	case plain.IsNull():
 		return cty.NilVal, errNull
 	case !plain.CanIterateElements():
-		return fail(e.CollExpr, "Iteration over non-iterable value", "A for expression needs a collection, not this "+plain.Type().FriendlyName()+".")
+		return fail(e.CollExpr, "Iteration over non-iterable value",
+			"A for expression needs a collection, not this "+plain.Type().FriendlyName()+".")
 	}
 	outer := ev.variables
 	ev.variables = map[string]cty.Value{}

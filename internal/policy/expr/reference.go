@@ -12,7 +12,8 @@ import (
 // reference evaluates e, and reports whether it names something that exists.
 // An attribute that does not exist reads as null.
 func (ev evaluator) reference(e hclsyntax.Expression) (v cty.Value, exists bool, err error) {
-	if v, exists, err = ev.follow(e); err != nil {
+	v, exists, err = ev.follow(e)
+	if err != nil {
 		return cty.NilVal, false, err
 	}
 	return ev.markSecrets(v), exists, nil
@@ -89,7 +90,8 @@ func keyOf(step hcl.Traverser) cty.Value {
 func traverse(v cty.Value, steps hcl.Traversal) (_ cty.Value, exists bool, err error) {
 	exists = true
 	for _, step := range steps {
-		if v, exists, err = descend(v, keyOf(step), step.SourceRange()); err != nil {
+		v, exists, err = descend(v, keyOf(step), step.SourceRange())
+		if err != nil {
 			return cty.NilVal, false, err
 		}
 	}
@@ -102,7 +104,8 @@ func descend(collection, key cty.Value, place hcl.Range) (cty.Value, bool, error
 	if collection.IsNull() || key.IsNull() {
 		return cty.NilVal, false, errNull
 	}
-	if name, err := convert.Convert(key, cty.String); err == nil && name.IsKnown() && collection.IsKnown() && isMapping(collection) {
+	name, err := convert.Convert(key, cty.String)
+	if err == nil && name.IsKnown() && collection.IsKnown() && isMapping(collection) {
 		v, exists := member(collection, name.AsString())
 		return v.WithMarks(marks, keyMarks), exists, nil
 	}
@@ -126,11 +129,12 @@ func member(mapping cty.Value, name string) (cty.Value, bool) {
 	}
 }
 
-// try gives its first argument that neither fails nor names what does not exist.
+// try returns its first argument that exists and does not fail.
 func (ev evaluator) try(call *hclsyntax.FunctionCallExpr) (v cty.Value, err error) {
 	for _, argument := range call.Args {
 		var exists bool
-		if v, exists, err = ev.reference(argument); exists {
+		v, exists, err = ev.reference(argument)
+		if exists {
 			break
 		}
 	}

@@ -30,8 +30,8 @@ func (s set) value() cty.Value {
 	return cty.SetVal(items)
 }
 
-// fold makes a set of each list, and merges the later ones into the first.
-func fold(lists []cty.Value, merge func(into, other set)) (cty.Value, error) {
+// combineSets makes a set of each list, and merges the later ones into the first.
+func combineSets(lists []cty.Value, merge func(into, other set)) (cty.Value, error) {
 	var result set
 	for _, list := range lists {
 		if !list.IsWhollyKnown() {
@@ -56,13 +56,17 @@ func fold(lists []cty.Value, merge func(into, other set)) (cty.Value, error) {
 
 func toSet(items []cty.Value) (cty.Value, error) { return setUnion([]cty.Value{cty.TupleVal(items)}) }
 
-func setUnion(lists []cty.Value) (cty.Value, error) { return fold(lists, maps.Copy[set, set]) }
+func setUnion(lists []cty.Value) (cty.Value, error) { return combineSets(lists, maps.Copy[set, set]) }
 
-func setIntersection(lists []cty.Value) (cty.Value, error) { return fold(lists, keepShared(true)) }
+func setIntersection(lists []cty.Value) (cty.Value, error) {
+	return combineSets(lists, filterByMembership(true))
+}
 
-func setSubtract(lists []cty.Value) (cty.Value, error) { return fold(lists, keepShared(false)) }
+func setSubtract(lists []cty.Value) (cty.Value, error) {
+	return combineSets(lists, filterByMembership(false))
+}
 
-func keepShared(keep bool) func(into, other set) {
+func filterByMembership(keep bool) func(into, other set) {
 	return func(into, other set) {
 		maps.DeleteFunc(into, func(key string, _ cty.Value) bool {
 			_, shared := other[key]

@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-func textTest(test func(text, part string) bool) function.Function {
+func stringPredicate(test func(text, part string) bool) function.Function {
 	return define(func(args []cty.Value) (cty.Value, error) {
 		return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
 	}, cty.String, cty.String)

@@ -62,7 +62,9 @@ func parseConfig(_ rego.BuiltinContext, arguments []*ast.Term) (*ast.Term, error
 func capabilities() *ast.Capabilities {
 	c := ast.CapabilitiesForThisVersion()
 	c.AllowNet = []string{}
-	c.Builtins = slices.DeleteFunc(c.Builtins, func(b *ast.Builtin) bool { return slices.Contains(removedBuiltins(), b.Name) })
+	c.Builtins = slices.DeleteFunc(c.Builtins, func(b *ast.Builtin) bool {
+		return slices.Contains(removedBuiltins(), b.Name)
+	})
 	for _, b := range conftestBuiltins() {
 		c.Builtins = append(c.Builtins, &ast.Builtin{Name: b.declaration.Name, Decl: b.declaration.Decl})
 	}

@@ -102,7 +102,8 @@ func parse(path, text string) (*ast.Module, error) {
 		return v1, nil
 	}
 	v0, errV0 := as(ast.RegoV0)
-	if errV0 == nil && !slices.ContainsFunc(v0.Rules, func(r *ast.Rule) bool { return nameOf(r) == "if" || nameOf(r) == "contains" }) {
+	isKeyword := func(r *ast.Rule) bool { return nameOf(r) == "if" || nameOf(r) == "contains" }
+	if errV0 == nil && !slices.ContainsFunc(v0.Rules, isKeyword) {
 		return v0, nil
 	}
 	return v1, errV1
@@ -113,7 +114,8 @@ func nameOf(rule *ast.Rule) string { return rule.Head.Ref()[0].String() }
 func (p *Program) index(module *ast.Module) {
 	for _, rule := range module.Rules {
 		name := nameOf(rule)
-		if kind, _, _ := strings.Cut(name, "_"); len(rule.Head.Args) > 0 || kind != "deny" && kind != "violation" && kind != "warn" {
+		kind, _, _ := strings.Cut(name, "_")
+		if len(rule.Head.Args) > 0 || kind != "deny" && kind != "violation" && kind != "warn" {
 			continue
 		}
 		path := module.Package.Path
@@ -142,7 +144,8 @@ func (s sources) explain(err error) error {
 	explained := make([]error, len(all))
 	for i, e := range all {
 		message := e.Message
-		if name, ok := strings.CutPrefix(message, "undefined function "); ok && slices.Contains(removedBuiltins(), name) {
+		name, ok := strings.CutPrefix(message, "undefined function ")
+		if ok && slices.Contains(removedBuiltins(), name) {
 			message += ": it can reach the network or the environment, so a policy cannot use it"
 		}
 		explained[i] = s.at(e.Location, message)

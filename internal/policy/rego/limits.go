@@ -54,12 +54,13 @@ func checkRuleLengths(module *ast.Module) error {
 var limitBuiltins = sync.OnceFunc(func() {
 	for _, name := range []string{"bits.lsh", "concat", "replace", "yaml.unmarshal", "yaml.is_valid"} {
 		original := topdown.GetBuiltin(name)
-		topdown.RegisterBuiltinFunc(name, func(c rego.BuiltinContext, args []*ast.Term, yield func(*ast.Term) error) error {
+		checked := func(c rego.BuiltinContext, args []*ast.Term, yield func(*ast.Term) error) error {
 			if err := checkCall(name, args); err != nil {
 				return topdown.Halt{Err: fmt.Errorf("%s: %s: %w", c.Location, name, err)}
 			}
 			return original(c, args, yield)
-		})
+		}
+		topdown.RegisterBuiltinFunc(name, checked)
 	}
 })
 

@@ -66,7 +66,8 @@ func (p *Program) runPackage(ctx context.Context, pkg Package, input ast.Value) 
 		for _, item := range messages(value, suffix == "") {
 			result := Result{Package: pkg.Name, Warning: kind == "warn"}
 			if !result.read(item) {
-				return nil, fmt.Errorf(`its rule %s gives something that is neither a string nor an object with a string as "msg"`, rule)
+				return nil, fmt.Errorf(
+					`its rule %s gives something that is neither a string nor an object with a string as "msg"`, rule)
 			}
 			results = append(results, result)
 		}
@@ -90,7 +91,8 @@ func (p *Program) query(ctx context.Context, pkg Package, rule string, input ast
 	return answers[0].Expressions[0].Value, nil
 }
 
-// excepts reads the package's `exception` rule: a set of lists of what follows "deny_" in the names of rules to skip.
+// excepts reports whether the package's `exception` rule skips the rules with this suffix.
+// That rule is a set of lists of suffixes, such as "public" for deny_public.
 func excepts(exceptions any, suffix string) bool {
 	lists, _ := exceptions.([]any)
 	return slices.ContainsFunc(lists, func(list any) bool {
@@ -99,9 +101,9 @@ func excepts(exceptions any, suffix string) bool {
 	})
 }
 
-// messages returns what a rule says. conftest reads only sets and arrays, so a
-// value of another kind may be a helper's, such as deny_by_default. But a rule
-// with the bare name, or written `deny_x[msg] if`, was meant to be heard.
+// messages returns a rule's messages. conftest reads only sets and arrays, so a value
+// of another kind may belong to a helper, such as deny_by_default. But a rule that
+// has no suffix, or is written `deny_x[msg] if`, is clearly meant to give findings.
 func messages(value any, bare bool) []any {
 	switch value := value.(type) {
 	case nil:
@@ -135,7 +137,8 @@ func (r *Result) read(item any) (ok bool) {
 		r.Message, ok = item.(string)
 		return ok
 	}
-	if r.Address, ok = object["address"].(string); !ok {
+	r.Address, ok = object["address"].(string)
+	if !ok {
 		r.Address, _ = object["resource"].(string)
 	}
 	r.Message, ok = object["msg"].(string)

@@ -36,7 +36,7 @@ type test struct {
 	now   time.Time
 }
 
-// pattern matches the findings that have all that it gives.
+// pattern matches the findings that agree with each field that it sets.
 type pattern struct {
 	Address  string `hcl:"address,optional"`
 	Action   string `hcl:"action,optional"`
@@ -57,11 +57,12 @@ func find(paths []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !info.IsDir() && !isEngineTest(root) {
-			files = append(files, filepath.Clean(root))
-			continue
-		} else if !info.IsDir() {
-			engineTests = true
+		if !info.IsDir() {
+			if isEngineTest(root) {
+				engineTests = true
+			} else {
+				files = append(files, filepath.Clean(root))
+			}
 			continue
 		}
 		err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -117,7 +118,8 @@ func (t *test) validate() hcl.Diagnostics {
 	}
 	if t.Date != "" {
 		var err error
-		if t.now, err = time.Parse(time.DateOnly, t.Date); err != nil {
+		t.now, err = time.Parse(time.DateOnly, t.Date)
+		if err != nil {
 			return hclfile.Problem(t.Place, "Invalid date", `Give the day as "YYYY-MM-DD".`)
 		}
 	}
@@ -150,7 +152,8 @@ func (p pattern) matches(f report.Finding) bool {
 func (p pattern) String() string {
 	var parts []string
 	for _, field := range [][2]string{
-		{"address", p.Address}, {"action", p.Action}, {"rule", p.Rule}, {"result", p.Result}, {"waived_by", p.WaivedBy}, {"message", p.Message},
+		{"address", p.Address}, {"action", p.Action}, {"rule", p.Rule}, {"result", p.Result}, {"waived_by", p.WaivedBy},
+		{"message", p.Message},
 	} {
 		if field[1] != "" {
 			parts = append(parts, field[0]+" "+field[1])

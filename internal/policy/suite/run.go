@@ -49,7 +49,9 @@ func Run(ctx context.Context, paths ...string) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := runner{policies: map[string]*policy.Policy{}, packs: map[string][]policy.Block{}, exercised: map[policy.Block]bool{}}
+	r := runner{
+		policies: map[string]*policy.Policy{}, packs: map[string][]policy.Block{}, exercised: map[policy.Block]bool{},
+	}
 	summary := &Summary{FormatVersion: "1"}
 	for _, file := range files {
 		tests, err := readTests(file)
@@ -64,14 +66,16 @@ func Run(ctx context.Context, paths ...string) (*Summary, error) {
 		}
 	}
 	if len(summary.Tests) == 0 {
-		return nil, fmt.Errorf("found no test in %s: tests are test blocks in files named *_test.hcl", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("found no test in %s: tests are test blocks in files named *_test.hcl",
+			strings.Join(paths, ", "))
 	}
 	summary.Unexercised = r.unexercised()
 	return summary, nil
 }
 
 func (s *Summary) add(o Outcome) {
-	if s.Tests = append(s.Tests, o); o.Passed {
+	s.Tests = append(s.Tests, o)
+	if o.Passed {
 		s.Passed++
 	} else {
 		s.Failed++
@@ -116,7 +120,8 @@ func (r *runner) judge(ctx context.Context, t *test) (*policy.Judgement, error) 
 	}
 	packs, read := r.packs[t.dir()]
 	if !read {
-		if packs, err = policy.PackBlocks(t.dir()); err != nil {
+		packs, err = policy.PackBlocks(t.dir())
+		if err != nil {
 			return nil, err
 		}
 		r.packs[t.dir()] = packs

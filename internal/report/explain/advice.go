@@ -14,14 +14,17 @@ import (
 )
 
 const (
-	adviceRenamed     = "Run `tfguard fix`: it writes the `moved` blocks that keep each object under its new address."
-	adviceRemoved     = "Put the block back, or stop managing the object without destroying it: add a `removed` block with `lifecycle { destroy = false }`."
-	adviceScaledDown  = "If the scale-down is not meant, put the count or the key back."
-	adviceRepetition  = "Add a `moved` block from each old address to the instance that takes its place."
-	adviceNoTarget    = "Correct the `to` of that `moved` block."
-	adviceRequested   = "To keep it, plan without `-replace`."
-	adviceDeposed     = "Only its destruction clears a deposed object. Check that its replacement works, then pass the fingerprint."
-	adviceInPlace     = "To avoid the loss, undo the change, or list the attribute under `ignore_changes` in the block's `lifecycle`."
+	adviceRenamed = "Run `tfguard fix`: it writes the `moved` blocks that keep each object under its new address."
+	adviceRemoved = "Put the block back, or stop managing the object without destroying it: " +
+		"add a `removed` block with `lifecycle { destroy = false }`."
+	adviceScaledDown = "If the scale-down is not meant, put the count or the key back."
+	adviceRepetition = "Add a `moved` block from each old address to the instance that takes its place."
+	adviceNoTarget   = "Correct the `to` of that `moved` block."
+	adviceRequested  = "To keep it, plan without `-replace`."
+	adviceDeposed    = "Only its destruction clears a deposed object. Check that its replacement works, " +
+		"then pass the fingerprint."
+	adviceInPlace = "To avoid the loss, undo the change, " +
+		"or list the attribute under `ignore_changes` in the block's `lifecycle`."
 	adviceDestroyPlan = "If this plan comes from `plan -destroy`, run `tfguard destroy` in its place."
 )
 
@@ -37,10 +40,11 @@ func shellWord(text string) string {
 }
 
 func adviseRevert(paths []string) string {
-	return fmt.Sprintf("To keep it as it is, undo the change to %s, or add %s to its block.", enumerate(paths, "and"), ignoreChanges(paths))
+	return fmt.Sprintf("To keep it as it is, undo the change to %s, or add %s to its block.",
+		joinWords(paths, "and"), ignoreChanges(paths))
 }
 
-// adviseForEach is for a shifted list. No moved block can mend that, since the indexes are still in use.
+// adviseForEach is for a list whose items shifted. A moved block cannot fix that, since the indexes are still in use.
 func adviseForEach(c *plan.Change) string {
 	a := addr.Parse(c.Address)
 	for len(a) > 0 && !numbered(a.Key()) {
@@ -50,7 +54,8 @@ func adviseForEach(c *plan.Change) string {
 	if strings.HasPrefix(a.Key(), `["`) {
 		edit = "Key the `for_each` of " + a.Block() + " by name, not by position"
 	}
-	return "The items of a list changed places. " + edit + ", and run `tfguard fix`: then only what left the list is destroyed."
+	return "The items of a list changed places. " + edit +
+		", and run `tfguard fix`: then only what left the list is destroyed."
 }
 
 // adviseMove points to creates that may be the deleted object, where the plan does not prove it.
@@ -61,19 +66,20 @@ func (e *explainer) adviseMove(c *plan.Change) string {
 	for _, create := range added[:min(len(added), maxListed)] {
 		creates = append(creates, create.Address)
 	}
-	namesake := r.namesakes[localName(c)]
+	sameName := r.byLocalName[localName(c)]
 	if len(added) == 1 && len(r.gone[c.Type]) == 1 {
-		namesake = added[0]
+		sameName = added[0]
 	}
 	switch {
 	case len(creates) == 0:
 		return ""
-	case r.twins[c.Type]:
-		return "The plan creates " + enumerate(creates, "and") + ", but cannot tell which old object is which. " +
+	case r.ambiguous[c.Type]:
+		return "The plan creates " + joinWords(creates, "and") + ", but cannot tell which old object is which. " +
 			"If this is a rename, write the `moved` blocks by hand."
-	case namesake != nil:
+	case sameName != nil:
 		return fmt.Sprintf("The plan creates %s, but does not prove it the same object. If it is, add a `moved` block "+
-			"with `from = %s` and `to = %[1]s`; if not, a `removed` block with `lifecycle { destroy = false }` lets the old one live on.", namesake.Address, c.Address)
+			"with `from = %s` and `to = %[1]s`; if not, a `removed` block with `lifecycle { destroy = false }` lets "+
+			"the old one live on.", sameName.Address, c.Address)
 	default:
 		return ""
 	}
@@ -88,7 +94,7 @@ func ignoreChanges(paths []string) string {
 	return "`lifecycle { ignore_changes = [" + strings.Join(slices.Compact(names), ", ") + "] }`"
 }
 
-// cascade is a cause that waits for its advice, which depends on the others with the same roots.
+// cascade is a cause whose advice is written last, since it depends on the other causes with the same roots.
 type cascade struct {
 	cause *report.Cause
 	link  *link
@@ -108,7 +114,7 @@ func (e *explainer) adviseCascades() {
 	}
 }
 
-// adviseCascade mends the root if that is an accident, and else cuts the chain right below it.
+// adviseCascade says how to fix the root if it is an accident, and otherwise how to cut the chain just below it.
 func (e *explainer) adviseCascade(cascades []cascade) string {
 	goal := "To keep the others"
 	if root := cascades[0].link.roots[0].change; cascades[0].cause.Root != "" {
@@ -132,8 +138,9 @@ func (e *explainer) adviseCascade(cascades []cascade) string {
 	const editTrigger = "take the trigger out of `replace_triggered_by` in "
 	blocks := map[string][]string{} // by the edit that they need
 	for _, c := range cascades {
-		// What hangs only on others of the same cascade is saved with them.
-		if !slices.ContainsFunc(c.link.via, func(up *link) bool { return up.isRoot() || len(up.roots) < len(c.link.roots) }) {
+		// A change that depends only on others in this cascade is saved when they are.
+		outside := func(up *link) bool { return up.isRoot() || len(up.roots) < len(c.link.roots) }
+		if !slices.ContainsFunc(c.link.via, outside) {
 			continue
 		}
 		change := c.link.change
@@ -150,10 +157,10 @@ func (e *explainer) adviseCascade(cascades []cascade) string {
 	}
 	var edits []string
 	for _, edit := range slices.Sorted(maps.Keys(blocks)) {
-		edits = append(edits, edit+enumerate(blocks[edit], "and"))
+		edits = append(edits, edit+joinWords(blocks[edit], "and"))
 	}
 	if len(edits) == 0 {
 		return ""
 	}
-	return goal + ", " + enumerate(edits, "and") + "."
+	return goal + ", " + joinWords(edits, "and") + "."
 }

@@ -14,18 +14,18 @@ import (
 // Lists up to this length are searched for an item that has changed places.
 const shortList = 64
 
-// agree reports whether after may turn out to be the same as before.
-func agree(before, after plan.Node) bool {
+// mayEqual reports whether after may turn out to be the same as before.
+func mayEqual(before, after plan.Node) bool {
 	switch {
 	case after.Unknown():
 		return true
 	case after.Blank() || before.Blank():
 		return after.Blank() && before.Blank()
 	case after.IsList():
-		return before.Len() == after.Len() && itemsAgree(before, after)
+		return before.Len() == after.Len() && itemsMayEqual(before, after)
 	case after.IsObject():
 		for name, field := range after.Children() {
-			if !agree(before.At(name), field) {
+			if !mayEqual(before.At(name), field) {
 				return false
 			}
 		}
@@ -42,20 +42,20 @@ func agree(before, after plan.Node) bool {
 	}
 }
 
-// itemsAgree lets items change places beside an unknown one, as a set's do.
-func itemsAgree(before, after plan.Node) bool {
+// itemsMayEqual ignores order if the list has an unknown item, since that reorders a set.
+func itemsMayEqual(before, after plan.Node) bool {
 	reordered := after.HasUnknown()
 	for i, item := range after.Children() {
-		if !agree(before.At(i), item) && (!reordered || after.Len() <= shortList && !holds(before, item)) {
+		if !mayEqual(before.At(i), item) && (!reordered || after.Len() <= shortList && !containsItem(before, item)) {
 			return false
 		}
 	}
 	return true
 }
 
-func holds(list, wanted plan.Node) bool {
+func containsItem(list, wanted plan.Node) bool {
 	for _, item := range list.Children() {
-		if agree(item, wanted) {
+		if mayEqual(item, wanted) {
 			return true
 		}
 	}
@@ -64,7 +64,7 @@ func holds(list, wanted plan.Node) bool {
 
 // edited reports whether a known part of the value changes. A list that only gains unknown items is not edited.
 func edited(before, after plan.Node) bool {
-	if agree(before, after) {
+	if mayEqual(before, after) {
 		return false
 	}
 	if !after.IsList() || !after.HasUnknown() || after.Len() < before.Len() || before.Blank() {
@@ -73,7 +73,7 @@ func edited(before, after plan.Node) bool {
 	return len(without(after.Scalars(), before.Scalars())) > 0
 }
 
-// anyEdited reports whether a change has more to it than values that become unknown.
+// anyEdited reports whether a change does more than make values unknown.
 func anyEdited(d plan.Diff) bool {
 	return slices.ContainsFunc(changedPaths(d), func(path []string) bool {
 		after := d.After.At(path...)
@@ -97,15 +97,15 @@ func changedPaths(d plan.Diff) [][]string {
 	}
 	var paths [][]string
 	for _, name := range d.After.Names() {
-		if !agree(d.Before.At(name), d.After.At(name)) {
+		if !mayEqual(d.Before.At(name), d.After.At(name)) {
 			paths = append(paths, []string{name})
 		}
 	}
 	return paths
 }
 
-// forgotten returns the old values whose successors are unknown.
-func forgotten(before, after plan.Node) []string {
+// valuesMadeUnknown returns the old values that are unknown after the change.
+func valuesMadeUnknown(before, after plan.Node) []string {
 	if !after.HasUnknown() {
 		return nil
 	}
@@ -114,7 +114,7 @@ func forgotten(before, after plan.Node) []string {
 	}
 	var values []string
 	for name, field := range after.Children() {
-		values = append(values, forgotten(before.At(name), field)...)
+		values = append(values, valuesMadeUnknown(before.At(name), field)...)
 	}
 	return values
 }
@@ -135,17 +135,17 @@ func mentions(texts, values []string) bool {
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// words cuts a value into the pieces by which it can be found inside another.
+// words splits a value into the words by which it can be found inside another value.
 func words(value string) []string {
 	return strings.FieldsFunc(value, func(r rune) bool { return !inWord(r) })
 }
 
 var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][\w-]*$`) })
 
-// spell writes paths as a configuration does. A path stops short of a map key that may be a secret.
-func (e *explainer) spell(d plan.Diff, paths [][]string) []string {
+// formatPaths writes paths as a configuration does. A path stops short of a map key that may be a secret.
+func (e *explainer) formatPaths(d plan.Diff, paths [][]string) []string {
 	secrets, err := e.plan.Secrets()
-	var spelled []string
+	var formatted []string
 	for _, path := range paths {
 		text := path[0]
 		before, after := d.Before.At(text), d.After.At(text)
@@ -163,8 +163,8 @@ func (e *explainer) spell(d plan.Diff, paths [][]string) []string {
 			}
 			before, after = before.At(step), after.At(step)
 		}
-		spelled = append(spelled, text)
+		formatted = append(formatted, text)
 	}
-	slices.Sort(spelled)
-	return slices.Compact(spelled)
+	slices.Sort(formatted)
+	return slices.Compact(formatted)
 }

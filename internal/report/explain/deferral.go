@@ -16,15 +16,15 @@ func (e *explainer) deferral(c *plan.Change) (o origin) {
 	if c.Reason != tfjson.ActionReasonReadBecauseDependencyPending {
 		for _, path := range e.unknownArguments(c) {
 			r, _ := e.config.argument(a, path)
-			o.leads = append(o.leads, e.leads(c, r.targets, unknownValue)...)
+			o.upstreams = append(o.upstreams, e.upstreams(c, r.targets, unknownValue)...)
 		}
-		if len(o.leads) > 0 {
+		if len(o.upstreams) > 0 {
 			return o
 		}
 	}
-	for _, w := range e.waits(c) {
-		if leads := e.leads(c, w.targets, anyChange); len(leads) > 0 {
-			o.leads, o.waitsIn = append(o.leads, leads...), w.block
+	for _, w := range e.dependsOnClauses(c) {
+		if upstreams := e.upstreams(c, w.targets, anyChange); len(upstreams) > 0 {
+			o.upstreams, o.deferredBy = append(o.upstreams, upstreams...), w.block
 		}
 	}
 	// A data source also waits for each resource that it names itself.
@@ -33,34 +33,36 @@ func (e *explainer) deferral(c *plan.Change) (o origin) {
 			direct := slices.DeleteFunc(slices.Clone(argument.References), func(reference string) bool {
 				return slices.Contains([]string{"var", "local", "module", "each"}, strings.Split(reference, ".")[0])
 			})
-			o.leads = append(o.leads, e.leads(c, e.config.follow(at, direct).targets, anyChange)...)
+			o.upstreams = append(o.upstreams, e.upstreams(c, e.config.follow(at, direct).targets, anyChange)...)
 		}
 	}
 	return o
 }
 
-// wait is one depends_on.
-type wait struct {
+// dependsOnClause is one depends_on.
+type dependsOnClause struct {
 	block   string
 	targets []target
 }
 
-// waits returns the depends_on of c's block and of each module call around it.
-func (e *explainer) waits(c *plan.Change) []wait {
+// dependsOnClauses returns the depends_on of c's block and of each module call around it.
+func (e *explainer) dependsOnClauses(c *plan.Change) []dependsOnClause {
 	a := addr.Parse(c.Address)
 	at, block := e.config.locate(a)
 	if block == nil {
 		return nil
 	}
-	waits := []wait{{a.Block(), awaited(at, block.DependsOn)}}
+	clauses := []dependsOnClause{{a.Block(), dependsOnTargets(at, block.DependsOn)}}
 	for ; at.scope.parent != nil; at = at.caller() {
-		waits = append(waits, wait{at.module.Block(), awaited(at.caller(), at.scope.call.DependsOn)})
+		clauses = append(clauses, dependsOnClause{
+			at.module.Block(), dependsOnTargets(at.caller(), at.scope.call.DependsOn),
+		})
 	}
-	return waits
+	return clauses
 }
 
-// awaited returns the resources that a depends_on stands for: whole blocks, and all that is in a module.
-func awaited(at place, references []string) []target {
+// dependsOnTargets returns the resources that a depends_on covers: whole blocks, and everything in a module.
+func dependsOnTargets(at evalContext, references []string) []target {
 	var targets []target
 	for _, reference := range references {
 		ref := addr.Parse(reference)

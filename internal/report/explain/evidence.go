@@ -8,11 +8,11 @@ import (
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// quoted returns the changes among the leads whose old values, now unknown, occur in the texts.
-func (e *explainer) quoted(leads []lead, texts []string) []lead {
-	var proven []lead
+// matchByOldValue returns the upstream changes whose old values, now unknown, occur in the texts.
+func (e *explainer) matchByOldValue(upstreams []upstream, texts []string) []upstream {
+	var proven []upstream
 	seen := map[*plan.Change]bool{}
-	for _, l := range leads {
+	for _, l := range upstreams {
 		changes := []*plan.Change{l.change}
 		if l.group != nil {
 			changes = e.owners(l.group, texts)
@@ -20,14 +20,14 @@ func (e *explainer) quoted(leads []lead, texts []string) []lead {
 		for _, c := range changes {
 			if !seen[c] && mentions(texts, e.lostValues(c, l.attribute)) {
 				seen[c] = true
-				proven = append(proven, lead{change: c, attribute: e.quotedAttribute(c, l.attribute, texts)})
+				proven = append(proven, upstream{change: c, attribute: e.matchedAttribute(c, l.attribute, texts)})
 			}
 		}
 	}
 	return proven
 }
 
-func (e *explainer) quotedAttribute(c *plan.Change, attribute string, texts []string) string {
+func (e *explainer) matchedAttribute(c *plan.Change, attribute string, texts []string) string {
 	if attribute == "" && mentions(texts, e.lostValues(c, "id")) {
 		return "id"
 	}
@@ -40,16 +40,16 @@ func (e *explainer) lostValues(c *plan.Change, attribute string) []string {
 	if attribute != "" {
 		before, after = before.At(attribute), after.At(attribute)
 	}
-	return forgotten(before, after)
+	return valuesMadeUnknown(before, after)
 }
 
-// owners returns the members of a group that alone had one of the texts, or a word of one, among their lost values.
+// owners returns each member of a group that is the only one to lose one of the texts, or a word of one.
 func (e *explainer) owners(g *group, texts []string) []*plan.Change {
 	if g.owners == nil {
 		g.owners = map[string]*plan.Change{}
 		for _, c := range g.changes {
 			for _, word := range withWords(e.lostValues(c, "")) {
-				claimAlone(g.owners, word, c)
+				setIfUnique(g.owners, word, c)
 			}
 		}
 	}
@@ -71,8 +71,8 @@ func withWords(values []string) []string {
 	return all
 }
 
-// accountedFor reports whether c's block visibly refers to every one of the leads.
-func (e *explainer) accountedFor(c *plan.Change, leads []lead) bool {
+// refersToAll reports whether the plan shows a reference from c's block to each of the upstream changes.
+func (e *explainer) refersToAll(c *plan.Change, upstreams []upstream) bool {
 	at, block := e.config.locate(addr.Parse(c.Address))
 	if block == nil {
 		return true
@@ -82,12 +82,12 @@ func (e *explainer) accountedFor(c *plan.Change, leads []lead) bool {
 	for _, t := range r.targets {
 		visible = append(visible, addr.Parse(t.pattern).Block())
 	}
-	for _, w := range e.waits(c) {
+	for _, w := range e.dependsOnClauses(c) {
 		for _, t := range w.targets {
 			visible = append(visible, addr.Parse(t.pattern).Block())
 		}
 	}
-	return !slices.ContainsFunc(leads, func(l lead) bool {
+	return !slices.ContainsFunc(upstreams, func(l upstream) bool {
 		if l.group != nil {
 			l.change = l.group.changes[0]
 		}
@@ -95,22 +95,22 @@ func (e *explainer) accountedFor(c *plan.Change, leads []lead) bool {
 	})
 }
 
-// hidesMore reports whether c's block has hidden references outside the named argument.
-func (e *explainer) hidesMore(c *plan.Change, name string) bool {
+// hasOtherHiddenReferences reports whether c's block has hidden references outside the named argument.
+func (e *explainer) hasOtherHiddenReferences(c *plan.Change, name string) bool {
 	at, block := e.config.locate(addr.Parse(c.Address))
 	return block == nil || slices.ContainsFunc(block.Arguments, func(argument plan.Argument) bool {
 		return argument.Path[0] != name && e.config.follow(at, argument.References).hidden
 	})
 }
 
-// copiedFrom finds the changes whose new, known values account for all that is known to change in a value.
-func (e *explainer) copiedFrom(c *plan.Change, r reach, before, after plan.Node) []lead {
+// copiedFrom finds the upstream changes whose new values explain every known edit to a value.
+func (e *explainer) copiedFrom(c *plan.Change, r resolved, before, after plan.Node) []upstream {
 	was, now := without(before.Scalars(), after.Scalars()), without(after.Scalars(), before.Scalars())
 	if len(now) == 0 {
-		return e.departed(r, was)
+		return e.deletedReferences(r, was)
 	}
-	var leads []lead
-	for _, l := range e.leads(c, r.targets, modification) {
+	var upstreams []upstream
+	for _, l := range e.upstreams(c, r.targets, modification) {
 		if l.change == nil || l.attribute == "" {
 			continue
 		}
@@ -123,20 +123,20 @@ func (e *explainer) copiedFrom(c *plan.Change, r reach, before, after plan.Node)
 		for i := range was {
 			was[i] = strings.ReplaceAll(was[i], from, to)
 		}
-		leads = append(leads, l)
+		upstreams = append(upstreams, l)
 	}
 	if len(without(now, was)) > 0 {
 		return nil
 	}
-	if after.HasUnknown() && len(leads) > 0 {
-		leads = append(leads, e.leads(c, r.targets, unknownValue)...)
+	if after.HasUnknown() && len(upstreams) > 0 {
+		upstreams = append(upstreams, e.upstreams(c, r.targets, unknownValue)...)
 	}
-	return leads
+	return upstreams
 }
 
-// departed finds the deleted instances whose ids are all that a value loses.
-func (e *explainer) departed(r reach, lost []string) []lead {
-	var leads []lead
+// deletedReferences finds the deleted instances whose ids a value loses, if it loses nothing else.
+func (e *explainer) deletedReferences(r resolved, lost []string) []upstream {
+	var upstreams []upstream
 	for _, t := range r.targets {
 		g := e.group(t.pattern)
 		if g == nil {
@@ -152,7 +152,7 @@ func (e *explainer) departed(r reach, lost []string) []lead {
 		}
 		lost = slices.DeleteFunc(lost, func(id string) bool {
 			if g.deleted[id] != nil {
-				leads = append(leads, lead{change: g.deleted[id], attribute: "id"})
+				upstreams = append(upstreams, upstream{change: g.deleted[id], attribute: "id"})
 			}
 			return g.deleted[id] != nil
 		})
@@ -160,5 +160,5 @@ func (e *explainer) departed(r reach, lost []string) []lead {
 	if len(lost) > 0 {
 		return nil
 	}
-	return leads
+	return upstreams
 }

@@ -31,7 +31,9 @@ func Changes(changes []*plan.Change, source Source) Explanation {
 		}
 		result.Causes[c] = e.cause(c)
 		if result.Causes[c].Kind == report.CauseRenamed {
-			result.Fixes = append(result.Fixes, report.Fix{Kind: report.FixMoved, From: c.Address, To: e.renames().to[c].Address})
+			result.Fixes = append(result.Fixes, report.Fix{
+				Kind: report.FixMoved, From: c.Address, To: e.renames().to[c].Address,
+			})
 		}
 	}
 	for _, e := range explainers {
@@ -45,7 +47,7 @@ func Intended() *report.Cause {
 	return &report.Cause{Kind: report.CauseRequested, Detail: "a destroy was asked for"}
 }
 
-// explainer holds what has been learnt of one plan. All of it is worked out on first use.
+// explainer caches what is known about one plan. Each part is computed on first use.
 type explainer struct {
 	plan   *plan.Plan
 	config *configuration
@@ -101,7 +103,7 @@ func (e *explainer) vanished(c *plan.Change) bool {
 	return drift != nil && drift.Action == plan.Delete
 }
 
-// predecessor returns the change whose Before is the object that c stands for, or nil if that object is new.
+// predecessor returns the change whose Before holds the old values of c's object, or nil if the object is new.
 func (e *explainer) predecessor(c *plan.Change) *plan.Change {
 	switch {
 	case c.Action == plan.Read:

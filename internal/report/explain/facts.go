@@ -12,26 +12,26 @@ import (
 // Comparing facts finds an object among thousands without keeping their values.
 type fact uint64
 
-// likeness finds the old objects that a planned one could be.
-type likeness struct {
+// objectIndex finds the old objects that a planned object could be.
+type objectIndex struct {
 	seed    maphash.Seed
 	objects []*plan.Change
 	facts   [][]fact // sorted, for each object
-	holders map[fact][]int32
+	byFact  map[fact][]int32
 }
 
 // description is what is known of a planned object.
 type description struct {
 	has, lacks []fact
-	// telling is set if any argument has a known value.
-	telling bool
+	// hasKnownValue is set if any argument has a known value.
+	hasKnownValue bool
 }
 
-func newLikeness() *likeness {
-	return &likeness{seed: maphash.MakeSeed(), holders: map[fact][]int32{}}
+func newObjectIndex() *objectIndex {
+	return &objectIndex{seed: maphash.MakeSeed(), byFact: map[fact][]int32{}}
 }
 
-// The sorts of statement. Attribute names follow a dot, so that none of them is taken for one.
+// The kinds of fact. An attribute's name has the kind ".", so it cannot collide with these.
 const (
 	isSet         = "set"
 	equals        = "="
@@ -42,27 +42,27 @@ const (
 	keyedBy       = "keys"
 )
 
-func (k *likeness) fact(about fact, sort, text string) fact {
+func (k *objectIndex) fact(about fact, kind, text string) fact {
 	return fact(maphash.Comparable(k.seed, struct {
 		about      fact
-		sort, text string
-	}{about, sort, text}))
+		kind, text string
+	}{about, kind, text}))
 }
 
-// add remembers an old object by its values and by some more facts.
-func (k *likeness) add(c *plan.Change, values plan.Node, more ...fact) {
-	facts := append(k.state(nil, 0, values), more...)
+// add indexes an old object by its values and by the extra facts.
+func (k *objectIndex) add(c *plan.Change, values plan.Node, more ...fact) {
+	facts := append(k.appendFacts(nil, 0, values), more...)
 	slices.Sort(facts)
 	facts = slices.Clone(slices.Compact(facts))
 	for _, f := range facts {
-		k.holders[f] = append(k.holders[f], int32(len(k.objects)))
+		k.byFact[f] = append(k.byFact[f], int32(len(k.objects)))
 	}
 	k.objects, k.facts = append(k.objects, c), append(k.facts, facts)
 }
 
-// state appends the facts of an old value. An item is stated both with its index and
-// without, since the items of a set change places when one of them becomes unknown.
-func (k *likeness) state(facts []fact, at fact, n plan.Node) []fact {
+// appendFacts appends the facts of an old value. A list item is recorded both with and without
+// its index, since a set is reordered when one of its items becomes unknown.
+func (k *objectIndex) appendFacts(facts []fact, at fact, n plan.Node) []fact {
 	if n.Blank() {
 		return facts
 	}
@@ -76,12 +76,12 @@ func (k *likeness) state(facts []fact, at fact, n plan.Node) []fact {
 		if n.IsList() && scalar {
 			facts = append(facts, k.fact(at, step, text))
 		}
-		facts = k.state(facts, k.below(at, n, step), child)
+		facts = k.appendFacts(facts, k.childFact(at, n, step), child)
 	}
 	return facts
 }
 
-func (k *likeness) below(at fact, parent plan.Node, step string) fact {
+func (k *objectIndex) childFact(at fact, parent plan.Node, step string) fact {
 	if parent.IsList() {
 		step = ""
 	}
@@ -100,16 +100,18 @@ func size(n plan.Node) int {
 }
 
 // describe adds what is known of a planned value.
-func (k *likeness) describe(d *description, at fact, n plan.Node, inList bool) {
+func (k *objectIndex) describe(d *description, at fact, n plan.Node, inList bool) {
 	text, scalar := n.Scalar()
+	if n.Unknown() {
+		return
+	}
 	switch {
-	case n.Unknown():
 	case n.Blank():
 		if !inList { // another item may have it
 			d.lacks = append(d.lacks, k.fact(at, isSet, ""))
 		}
 	case scalar:
-		d.has, d.telling = append(d.has, k.fact(at, equals, text)), true
+		d.has, d.hasKnownValue = append(d.has, k.fact(at, equals, text)), true
 	default:
 		known := !n.HasUnknown()
 		if n.IsList() || known && at != 0 {
@@ -119,32 +121,34 @@ func (k *likeness) describe(d *description, at fact, n plan.Node, inList bool) {
 			if text, scalar := child.Scalar(); scalar && known && n.IsList() {
 				d.has = append(d.has, k.fact(at, step, text))
 			}
-			k.describe(d, k.below(at, n, step), child, inList || n.IsList())
+			k.describe(d, k.childFact(at, n, step), child, inList || n.IsList())
 		}
 	}
 }
 
-// maxCompared keeps the search linear: an object with this many look-alikes counts as having a twin.
+// maxCompared keeps the search linear: an object with this many similar ones counts as ambiguous.
 const maxCompared = 512
 
-// find returns the one old object that fits the description and has the further facts. Several says why there is none.
-func (k *likeness) find(d description, more ...fact) (only *plan.Change, several bool) {
+// find returns the only old object that fits the description and has the extra facts.
+// If there is more than one, it returns nil and sets several.
+func (k *objectIndex) find(d description, more ...fact) (only *plan.Change, several bool) {
 	has := slices.Concat(more, d.has, []fact{k.fact(0, isSet, "")})
-	rarest := slices.MinFunc(has, func(a, b fact) int { return len(k.holders[a]) - len(k.holders[b]) })
-	for compared, i := range k.holders[rarest] {
-		holds := func(f fact) bool {
+	rarest := slices.MinFunc(has, func(a, b fact) int { return len(k.byFact[a]) - len(k.byFact[b]) })
+	for compared, i := range k.byFact[rarest] {
+		hasFact := func(f fact) bool {
 			_, found := slices.BinarySearch(k.facts[i], f)
 			return found
 		}
-		switch {
-		case compared == maxCompared:
+		if compared == maxCompared {
 			return nil, true
-		case slices.ContainsFunc(has, func(f fact) bool { return !holds(f) }), slices.ContainsFunc(d.lacks, holds):
-		case only != nil:
-			return nil, true
-		default:
-			only = k.objects[i]
 		}
+		if slices.ContainsFunc(has, func(f fact) bool { return !hasFact(f) }) || slices.ContainsFunc(d.lacks, hasFact) {
+			continue
+		}
+		if only != nil {
+			return nil, true
+		}
+		only = k.objects[i]
 	}
 	return only, false
 }

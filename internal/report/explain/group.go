@@ -26,13 +26,13 @@ type group struct {
 	changes []*plan.Change
 
 	// These are filled in on first use.
-	owners  map[string]*plan.Change
-	deleted map[string]*plan.Change
-	links   map[need]*link
-	unborn  *int
+	owners     map[string]*plan.Change
+	deleted    map[string]*plan.Change
+	links      map[effect]*link
+	newObjects *int
 }
 
-// group returns the changes at an address, in which a missing key, and any after it, stands for every key.
+// group returns the changes that match an address. A missing key, and any key after it, matches every key.
 func (e *explainer) group(pattern string) *group {
 	if e.groups != nil {
 		return e.groups[pattern]

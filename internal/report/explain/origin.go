@@ -9,7 +9,7 @@ import (
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// origin finds what leads directly to a change. It is empty if the change has a reason of its own.
+// origin finds the direct causes of a change. It is empty if the change is not caused by another.
 func (e *explainer) origin(c *plan.Change) origin {
 	switch {
 	case c.Action == plan.Read:
@@ -33,7 +33,7 @@ func triggered(c *plan.Change) bool { return c.Reason == tfjson.ActionReasonRepl
 
 func (e *explainer) onlyTriggered(c *plan.Change) bool { return triggered(c) && !e.forced(c) }
 
-// inputs traces the attributes that change. One that has no source upstream is reason enough for the change.
+// inputs traces each changed attribute upstream. If one has no upstream cause, it alone explains the change.
 func (e *explainer) inputs(c *plan.Change) (o origin) {
 	d, a := e.diff(c), addr.Parse(c.Address)
 	paths := changedPaths(d)
@@ -42,21 +42,21 @@ func (e *explainer) inputs(c *plan.Change) (o origin) {
 	}
 	for _, path := range paths {
 		before, after := d.Before.At(path...), d.After.At(path...)
-		if !after.HasUnknown() && agree(before, after) && len(paths) > 1 {
+		if !after.HasUnknown() && mayEqual(before, after) && len(paths) > 1 {
 			continue // providers list paths that only differ as null does from empty
 		}
 		r, _ := e.config.argument(a, path)
-		r = e.believed(c, r)
+		r = e.verified(c, r)
 		var found origin
 		if edited(before, after) {
-			found.leads = e.copiedFrom(c, r, before, after)
+			found.upstreams = e.copiedFrom(c, r, before, after)
 		} else if after.HasUnknown() {
 			found = e.unknownFrom(c, r, path)
 		}
-		if len(found.leads) == 0 {
+		if len(found.upstreams) == 0 {
 			return found
 		}
-		o.leads = append(o.leads, found.leads...)
+		o.upstreams = append(o.upstreams, found.upstreams...)
 		o.inferred, o.guessed = o.inferred || found.inferred, o.guessed || found.guessed
 	}
 	return o
@@ -73,7 +73,8 @@ func (e *explainer) unknownArguments(c *plan.Change) [][]string {
 	for _, argument := range block.Arguments {
 		name := argument.Path[:1]
 		set := len(argument.Path) == 1 || len(argument.References) > 0
-		if set && unknownAt(after, argument.Path) && !slices.ContainsFunc(paths, func(p []string) bool { return p[0] == name[0] }) {
+		listed := slices.ContainsFunc(paths, func(p []string) bool { return p[0] == name[0] })
+		if set && !listed && unknownAt(after, argument.Path) {
 			paths = append(paths, name)
 		}
 	}
@@ -96,9 +97,9 @@ func unknownAt(n plan.Node, path []string) bool {
 	return false
 }
 
-// believed drops what a directory's text says if the state disagrees: the text may have changed since the plan.
-func (e *explainer) believed(c *plan.Change, r reach) reach {
-	if !r.fromText || e.config.sourceIsExact(addr.Parse(c.Address)) {
+// verified drops references read from a directory if the state disagrees: the files may have changed since the plan.
+func (e *explainer) verified(c *plan.Change, r resolved) resolved {
+	if !r.fromSource || e.config.sourceIsExact(addr.Parse(c.Address)) {
 		return r
 	}
 	var blocks []string
@@ -106,13 +107,13 @@ func (e *explainer) believed(c *plan.Change, r reach) reach {
 		blocks = append(blocks, addr.Parse(t.pattern).Block())
 	}
 	if len(without(blocks, e.dependsOn(c))) > 0 {
-		return reach{hidden: true}
+		return resolved{hidden: true}
 	}
 	return r
 }
 
-// recorded returns c's dependencies in the state, as targets in c's own instance of each module that they share.
-func (e *explainer) recorded(c *plan.Change) []target {
+// stateDependencies returns c's dependencies in the state. In a module that they share, they get c's instance key.
+func (e *explainer) stateDependencies(c *plan.Change) []target {
 	module, _ := addr.Parse(c.Address).Split()
 	var targets []target
 	for _, block := range e.dependsOn(c) {
@@ -125,66 +126,69 @@ func (e *explainer) recorded(c *plan.Change) []target {
 	return targets
 }
 
-// leads returns the changes among the targets that meet the need.
-func (e *explainer) leads(c *plan.Change, targets []target, n need) []lead {
-	var leads []lead
+// upstreams returns the changes among the targets that have the effect.
+func (e *explainer) upstreams(c *plan.Change, targets []target, n effect) []upstream {
+	var upstreams []upstream
 	for _, t := range targets {
-		switch g := e.group(t.pattern); {
-		case g == nil:
+		g := e.group(t.pattern)
+		if g == nil {
+			continue
+		}
+		switch {
 		case len(g.changes) > 1:
-			leads = append(leads, lead{group: g, need: n, attribute: t.attribute})
-		case g.changes[0] != c && e.meets(g.changes[0], n, t.attribute):
-			leads = append(leads, lead{change: g.changes[0], attribute: t.attribute})
+			upstreams = append(upstreams, upstream{group: g, effect: n, attribute: t.attribute})
+		case g.changes[0] != c && e.hasEffect(g.changes[0], n, t.attribute):
+			upstreams = append(upstreams, upstream{change: g.changes[0], attribute: t.attribute})
 		}
 	}
-	return leads
+	return upstreams
 }
 
 // unknownFrom finds the changes that make c's value at path unknown.
-func (e *explainer) unknownFrom(c *plan.Change, r reach, path []string) origin {
+func (e *explainer) unknownFrom(c *plan.Change, r resolved, path []string) origin {
 	d := e.diff(c)
-	old := forgotten(d.Before.At(path...), d.After.At(path...))
-	leads := e.leads(c, r.targets, unknownValue)
-	var suspects []lead
+	old := valuesMadeUnknown(d.Before.At(path...), d.After.At(path...))
+	upstreams := e.upstreams(c, r.targets, unknownValue)
+	var suspects []upstream
 	if r.hidden {
-		suspects = e.leads(c, e.recorded(c), unknownValue)
+		suspects = e.upstreams(c, e.stateDependencies(c), unknownValue)
 	}
-	if len(leads) == 1 && leads[0].group == nil && len(suspects) == 0 {
-		return origin{leads: leads}
+	if len(upstreams) == 1 && upstreams[0].group == nil && len(suspects) == 0 {
+		return origin{upstreams: upstreams}
 	}
 	// The old value shows which of several it was made from.
-	if proven := e.quoted(slices.Concat(leads, suspects), old); len(proven) > 0 {
-		for _, l := range leads {
+	if proven := e.matchByOldValue(slices.Concat(upstreams, suspects), old); len(proven) > 0 {
+		for _, l := range upstreams {
 			if l.change != nil && l.attribute != "" && e.predecessor(l.change) == nil {
-				proven = append(proven, l) // has no old value to be quoted
+				proven = append(proven, l) // it is new, so it has no old value to match
 			}
 		}
-		return origin{leads: proven}
+		return origin{upstreams: proven}
 	}
-	if len(leads) > 0 || !r.hidden {
-		return origin{leads: leads}
+	if len(upstreams) > 0 || !r.hidden {
+		return origin{upstreams: upstreams}
 	}
-	// A dependency that the block has, or may have, for another reason says nothing about this value.
-	guessed := len(suspects) > 0 && (e.accountedFor(c, suspects) || e.hidesMore(c, path[0]))
-	return origin{leads: suspects, inferred: true, guessed: guessed, untraced: len(suspects) == 0}
+	// A dependency that the block may have for another reason is no evidence about this value.
+	guessed := len(suspects) > 0 && (e.refersToAll(c, suspects) || e.hasOtherHiddenReferences(c, path[0]))
+	return origin{upstreams: suspects, inferred: true, guessed: guessed, untraced: len(suspects) == 0}
 }
 
-// triggers finds what set off replace_triggered_by, which the plan shows only among the state's dependencies.
+// triggers finds what fired replace_triggered_by. The plan shows that only among the state's dependencies.
 func (e *explainer) triggers(c *plan.Change) origin {
 	a := addr.Parse(c.Address)
 	if text := e.config.resourceSource(a); text != nil {
 		at, _ := e.config.locate(a)
 		r := e.config.follow(at, text.ReplaceTriggeredBy)
-		r.fromText = true
-		if leads := e.leads(c, e.believed(c, r).targets, modification); len(leads) > 0 {
-			return origin{leads: leads}
+		r.fromSource = true
+		if upstreams := e.upstreams(c, e.verified(c, r).targets, modification); len(upstreams) > 0 {
+			return origin{upstreams: upstreams}
 		}
 	}
 	// A trigger can only name a resource of the same module.
 	module, _ := a.Split()
-	siblings := slices.DeleteFunc(e.recorded(c), func(t target) bool {
+	siblings := slices.DeleteFunc(e.stateDependencies(c), func(t target) bool {
 		other, _ := addr.Parse(t.pattern).Split()
 		return !slices.Equal(module, other)
 	})
-	return origin{leads: e.leads(c, siblings, modification)}
+	return origin{upstreams: e.upstreams(c, siblings, modification)}
 }

@@ -8,33 +8,33 @@ import (
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// settleInOrder settles a create after those that it refers to, and last those whose references are hidden.
-func (p pairing) settleInOrder(newcomers []*newcomer) {
-	byChange := map[*plan.Change]*newcomer{}
-	for _, n := range newcomers {
+// matchInOrder matches each create after the creates that it refers to, and those with hidden references last.
+func (p pairing) matchInOrder(candidates []*candidate) {
+	byChange := map[*plan.Change]*candidate{}
+	for _, n := range candidates {
 		byChange[n.change] = n
 	}
-	unsettled, waiting, memberOf := map[*group]int{}, map[*group][]*newcomer{}, map[*newcomer][]*group{}
-	var ready, later []*newcomer
-	enqueue := func(n *newcomer) {
+	unmatched, waiting, memberOf := map[*group]int{}, map[*group][]*candidate{}, map[*candidate][]*group{}
+	var ready, later []*candidate
+	enqueue := func(n *candidate) {
 		if n.hidden {
 			later = append(later, n)
 		} else {
 			ready = append(ready, n)
 		}
 	}
-	for _, n := range newcomers {
+	for _, n := range candidates {
 		for _, in := range n.inputs {
-			if _, counted := unsettled[in.group]; !counted {
-				unsettled[in.group] = 0
+			if _, counted := unmatched[in.group]; !counted {
+				unmatched[in.group] = 0
 				for _, c := range in.group.changes {
 					if member := byChange[c]; member != nil {
-						unsettled[in.group]++
+						unmatched[in.group]++
 						memberOf[member] = append(memberOf[member], in.group)
 					}
 				}
 			}
-			if unsettled[in.group] > 0 {
+			if unmatched[in.group] > 0 {
 				n.blockers++
 				waiting[in.group] = append(waiting[in.group], n)
 			}
@@ -45,17 +45,20 @@ func (p pairing) settleInOrder(newcomers []*newcomer) {
 	}
 	for len(ready)+len(later) > 0 {
 		round := ready
-		if ready = nil; len(round) == 0 {
+		ready = nil
+		if len(round) == 0 {
 			round, later = later, nil
 		}
-		p.settle(round)
+		p.matchRound(round)
 		for _, n := range round {
 			for _, g := range memberOf[n] {
-				if unsettled[g]--; unsettled[g] > 0 {
+				unmatched[g]--
+				if unmatched[g] > 0 {
 					continue
 				}
 				for _, next := range waiting[g] {
-					if next.blockers--; next.blockers == 0 {
+					next.blockers--
+					if next.blockers == 0 {
 						enqueue(next)
 					}
 				}
@@ -64,21 +67,22 @@ func (p pairing) settleInOrder(newcomers []*newcomer) {
 	}
 }
 
-// settle pairs each create with the delete that it alone fits, and that alone fits it.
-func (p pairing) settle(round []*newcomer) {
+// matchRound pairs a create with a delete if each is the other's only match.
+func (p pairing) matchRound(round []*candidate) {
 	claims := map[*plan.Change][]*plan.Change{}
 	for _, n := range round {
-		if old := p.claim(n); old != nil {
+		if old := p.findMatch(n); old != nil {
 			claims[old] = append(claims[old], n.change)
 		}
 	}
 	for old, creates := range claims {
 		if len(creates) > 1 {
 			k := p.deleted(old.Type)
-			creates = slices.DeleteFunc(creates, func(c *plan.Change) bool { return addressFacts(k, c)[0] != addressFacts(k, old)[0] })
+			name := addressFacts(k, old)[0]
+			creates = slices.DeleteFunc(creates, func(c *plan.Change) bool { return addressFacts(k, c)[0] != name })
 		}
 		if len(creates) != 1 || p.paired.to[old] != nil {
-			p.paired.twins[old.Type] = true
+			p.paired.ambiguous[old.Type] = true
 			continue
 		}
 		p.paired.to[old], p.paired.from[creates[0]] = creates[0], old
@@ -86,58 +90,60 @@ func (p pairing) settle(round []*newcomer) {
 	}
 }
 
-// claim returns the deleted object that a create stands for, if the plan leaves no doubt.
-func (p pairing) claim(n *newcomer) *plan.Change {
+// findMatch returns the deleted object that a create is a rename of, if the plan leaves no doubt.
+func (p pairing) findMatch(n *candidate) *plan.Change {
 	k := p.deleted(n.change.Type)
-	quotes, ok := p.quotes(k, n)
+	required, ok := p.requiredFacts(k, n)
 	if !ok {
 		return nil
 	}
-	old, several := k.find(n.description, quotes...)
+	old, several := k.find(n.description, required...)
 	sameAddress := addressFacts(k, n.change)
 	if several {
-		// Twins that keep their name, or their key, are told apart by it.
+		// Identical objects can still be told apart if they keep their name or key.
 		for _, f := range sameAddress {
-			if old, _ = k.find(n.description, append(quotes, f)...); old != nil {
+			old, _ = k.find(n.description, append(required, f)...)
+			if old != nil {
 				break
 			}
 		}
-		p.paired.twins[n.change.Type] = p.paired.twins[n.change.Type] || old == nil
-	} else if old == nil && len(quotes) > 0 {
+		p.paired.ambiguous[n.change.Type] = p.paired.ambiguous[n.change.Type] || old == nil
+	} else if old == nil && len(required) > 0 {
 		// A function can change a reference's value beyond recognition.
 		old, _ = k.find(n.description, sameAddress[0])
 	}
-	if old != nil && n.hidden && !n.telling && !slices.ContainsFunc(p.dependsOn(old), func(block string) bool { return p.movedBlocks[block] }) {
+	moved := func(block string) bool { return p.movedBlocks[block] }
+	if old != nil && n.hidden && !n.hasKnownValue && !slices.ContainsFunc(p.dependsOn(old), moved) {
 		return nil
 	}
 	return old
 }
 
-// quotes returns the old values that a create's old self must have held, given what it
-// refers to. It fails if the create takes a value from an object that is new.
-func (p pairing) quotes(k *likeness, n *newcomer) (facts []fact, ok bool) {
+// requiredFacts returns the values that the old object must have had, judging by the create's
+// references. It reports false if the create takes a value from an object that is new.
+func (p pairing) requiredFacts(k *objectIndex, n *candidate) (facts []fact, ok bool) {
 	for _, in := range n.inputs {
-		if in.group.unborn == nil {
-			in.group.unborn = new(0)
+		if in.group.newObjects == nil {
+			in.group.newObjects = new(0)
 			for _, c := range in.group.changes {
 				if c.Action == plan.Create && p.predecessor(c) == nil {
-					*in.group.unborn++
+					*in.group.newObjects++
 				}
 			}
 		}
 		c := in.group.changes[0]
-		switch {
-		case len(in.group.changes) == 1 && !p.meets(c, unknownValue, in.attribute):
-		case *in.group.unborn > 0:
-			return nil, false
-		default:
-			facts = append(facts, p.quote(k, in)...)
+		if len(in.group.changes) == 1 && !p.hasEffect(c, unknownValue, in.attribute) {
+			continue
 		}
+		if *in.group.newObjects > 0 {
+			return nil, false
+		}
+		facts = append(facts, p.referenceFacts(k, in)...)
 	}
 	return facts, true
 }
 
-func (p pairing) quote(k *likeness, in input) []fact {
+func (p pairing) referenceFacts(k *objectIndex, in input) []fact {
 	if len(in.group.changes) > 1 {
 		return nil
 	}
@@ -147,7 +153,7 @@ func (p pairing) quote(k *likeness, in input) []fact {
 	}
 	facts := wordFacts(k, in.argument, values[0])
 	// Where the reference does not name the attribute, the id is only likely.
-	if in.attribute == "" && slices.ContainsFunc(facts, func(f fact) bool { return len(k.holders[f]) == 0 }) {
+	if in.attribute == "" && slices.ContainsFunc(facts, func(f fact) bool { return len(k.byFact[f]) == 0 }) {
 		return nil
 	}
 	return facts

@@ -17,13 +17,18 @@ func (e *explainer) cause(c *plan.Change) *report.Cause {
 	case e.drift[c.Address] == c:
 		return &report.Cause{Kind: report.CauseUnknown, Detail: "it vanished outside Terraform"}
 	case c.Deposed != "":
-		return &report.Cause{Kind: report.CauseDeposed, Detail: "it is left over from a replacement that failed", Advice: adviceDeposed}
+		return &report.Cause{
+			Kind: report.CauseDeposed, Detail: "it is left over from a replacement that failed", Advice: adviceDeposed,
+		}
 	case c.Action == plan.Forget:
 		return &report.Cause{Kind: report.CauseRemoved, Detail: "the configuration tells the engine to forget it"}
 	case c.Action == plan.Delete:
 		return e.deletion(c)
 	case c.Reason == tfjson.ActionReasonReplaceBecauseTainted:
-		return &report.Cause{Kind: report.CauseTainted, Detail: "it is tainted, by hand or by a create that failed or was interrupted", Advice: adviseUntaint(c)}
+		return &report.Cause{
+			Kind: report.CauseTainted, Detail: "it is tainted, by hand or by a create that failed or was interrupted",
+			Advice: adviseUntaint(c),
+		}
 	case c.Reason == tfjson.ActionReasonReplaceByRequest:
 		return &report.Cause{Kind: report.CauseRequested, Detail: "-replace names it", Advice: adviceRequested}
 	default:
@@ -44,32 +49,37 @@ func (e *explainer) deletion(c *plan.Change) *report.Cause {
 	case tfjson.ActionReasonDeleteBecauseWrongRepetition:
 		cause.Detail, cause.Advice = "its block gained or lost count or for_each", adviceRepetition
 	case tfjson.ActionReasonDeleteBecauseNoMoveTarget:
-		cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "a moved block sends it to an address that has no block", adviceNoTarget
+		cause.Kind, cause.Advice = report.CauseRemoved, adviceNoTarget
+		cause.Detail = "a moved block sends it to an address that has no block"
 	case tfjson.ActionReasonDeleteBecauseNoModule, tfjson.ActionReasonDeleteBecauseNoResourceConfig:
 		// The engine gives either reason both for a module that is gone and for an instance of one.
 		switch at, block := e.config.locate(a); {
 		case block != nil:
 			cause.Detail = "its instance of the module is gone"
 		case at.scope == nil:
-			cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "its module left the configuration", adviceRemoved
+			cause = removed("its module left the configuration")
 		default:
-			cause.Kind, cause.Detail, cause.Advice = report.CauseRemoved, "its block left the configuration", adviceRemoved
+			cause = removed("its block left the configuration")
 		}
 	default:
 		return e.unexplainedDeletion(c)
 	}
-	if taker := e.shifted().to[c]; taker != nil {
-		cause.Detail, cause.Advice = "the list got shorter, and its values go to "+taker.Address, adviseForEach(c)
+	if receiver := e.shifted().to[c]; receiver != nil {
+		cause.Detail, cause.Advice = "the list got shorter, and its values go to "+receiver.Address, adviseForEach(c)
 	} else if advice := e.adviseMove(c); advice != "" {
 		cause.Advice = advice
 	}
 	return cause
 }
 
+func removed(detail string) *report.Cause {
+	return &report.Cause{Kind: report.CauseRemoved, Detail: detail, Advice: adviceRemoved}
+}
+
 // unexplainedDeletion is for a plan -destroy, and for engines that give no reasons.
 func (e *explainer) unexplainedDeletion(c *plan.Change) *report.Cause {
 	if _, block := e.config.locate(addr.Parse(c.Address)); block == nil && e.config.root.Calls != nil {
-		return &report.Cause{Kind: report.CauseRemoved, Detail: "its block left the configuration", Advice: adviceRemoved}
+		return removed("its block left the configuration")
 	}
 	return &report.Cause{Kind: report.CauseUnknown, Detail: "the plan does not say why", Advice: adviceDestroyPlan}
 }
@@ -77,37 +87,43 @@ func (e *explainer) unexplainedDeletion(c *plan.Change) *report.Cause {
 // modification explains a replacement, or an update that a rule counts as destruction.
 func (e *explainer) modification(c *plan.Change) *report.Cause {
 	d := e.diff(c)
-	cause := &report.Cause{Kind: report.CauseAttribute, Paths: e.spell(d, d.Forcing)}
+	cause := &report.Cause{Kind: report.CauseAttribute, Paths: e.formatPaths(d, d.Forcing)}
 	if c.Action == plan.Update {
-		if cause.Paths = e.spell(d, changedPaths(d)); len(cause.Paths) == 0 {
-			cause.Paths = e.spell(d, e.unknownArguments(c))
+		cause.Paths = e.formatPaths(d, changedPaths(d))
+		if len(cause.Paths) == 0 {
+			cause.Paths = e.formatPaths(d, e.unknownArguments(c))
 		}
 	}
 	if neighbour := e.shifted().from[c]; neighbour != nil {
-		cause.Kind, cause.Detail, cause.Advice = report.CauseShifted, "it takes on the values of "+neighbour.Address, adviseForEach(c)
+		cause.Kind, cause.Advice = report.CauseShifted, adviseForEach(c)
+		cause.Detail = "it takes on the values of " + neighbour.Address
 		return cause
 	}
-	if taker := e.shifted().to[c]; taker != nil {
-		cause.Kind, cause.Detail, cause.Advice = report.CauseShifted, "its values go to "+taker.Address, adviseForEach(c)
+	if receiver := e.shifted().to[c]; receiver != nil {
+		cause.Kind, cause.Advice = report.CauseShifted, adviseForEach(c)
+		cause.Detail = "its values go to " + receiver.Address
 		return cause
 	}
-	paths := enumerate(cause.Paths, "and")
+	paths := joinWords(cause.Paths, "and")
 	switch l := e.link(c); {
 	case !l.isRoot() && c.Action == plan.Replace:
 		e.describeCascade(cause, l)
 	case e.onlyTriggered(c):
-		cause.Kind, cause.Detail = report.CauseUnknown, "replace_triggered_by set it off, and the plan does not say through which change"
+		cause.Kind = report.CauseUnknown
+		cause.Detail = "replace_triggered_by fired, and the plan does not say for which change"
 		cause.Advice = "To keep it, take what changes out of its `replace_triggered_by`."
 	case len(cause.Paths) == 0:
 		cause.Kind, cause.Detail = report.CauseUnknown, "the plan does not say why"
 	case l.untraced && c.Action == plan.Replace:
-		cause.Kind, cause.Detail = report.CauseUnknown, paths+" will be known only after the apply, and the plan does not say why"
+		cause.Kind = report.CauseUnknown
+		cause.Detail = paths + " will be known only after the apply, and the plan does not say why"
 		cause.Advice = "To keep it, add " + ignoreChanges(cause.Paths) + " to its block."
 	case !anyEdited(d):
 		cause.Detail, cause.Advice = paths+" will be known only after the apply", adviseRevert(cause.Paths)
 	case e.drifted(c):
 		cause.Detail = paths + " changed outside Terraform"
-		cause.Advice = fmt.Sprintf("To keep it, write the real %s into its block, or add %s.", paths, ignoreChanges(cause.Paths))
+		cause.Advice = fmt.Sprintf("To keep it, write the real %s into its block, or add %s.",
+			paths, ignoreChanges(cause.Paths))
 	default:
 		cause.Detail, cause.Advice = paths+" changed", adviseRevert(cause.Paths)
 	}
@@ -125,10 +141,10 @@ func (e *explainer) drifted(c *plan.Change) bool {
 	if e.drift[c.Address] == nil {
 		return false
 	}
-	d, recorded := e.diff(c), e.diff(e.drift[c.Address]).Before
+	d, inState := e.diff(c), e.diff(e.drift[c.Address]).Before
 	paths := changedPaths(d)
 	return len(paths) > 0 && !slices.ContainsFunc(paths, func(path []string) bool {
-		return d.After.At(path...).HasUnknown() || !agree(recorded.At(path...), d.After.At(path...))
+		return d.After.At(path...).HasUnknown() || !mayEqual(inState.At(path...), d.After.At(path...))
 	})
 }
 
@@ -143,14 +159,14 @@ func (e *explainer) describeCascade(cause *report.Cause, l *link) {
 
 	var sources []string
 	byTrigger := e.onlyTriggered(l.change)
-	for _, lead := range l.leads {
+	for _, upstream := range l.upstreams {
 		switch {
-		case lead.change == nil:
-			sources = union(sources, "an instance of "+addr.Parse(lead.group.changes[0].Address).Block())
-		case lead.attribute == "" || byTrigger:
-			sources = union(sources, lead.change.Address)
+		case upstream.change == nil:
+			sources = union(sources, "an instance of "+addr.Parse(upstream.group.changes[0].Address).Block())
+		case upstream.attribute == "" || byTrigger:
+			sources = union(sources, upstream.change.Address)
 		default:
-			sources = union(sources, lead.change.Address+"."+lead.attribute)
+			sources = union(sources, upstream.change.Address+"."+upstream.attribute)
 		}
 	}
 	verb := " takes its value from "
@@ -159,16 +175,17 @@ func (e *explainer) describeCascade(cause *report.Cause, l *link) {
 	}
 	switch {
 	case byTrigger && len(sources) > 1:
-		cause.Detail = "replace_triggered_by follows " + enumerate(sources, "or")
+		cause.Detail = "replace_triggered_by follows " + joinWords(sources, "or")
 	case byTrigger:
 		cause.Detail = "replace_triggered_by follows " + sources[0]
 	case l.inferred:
-		cause.Detail = enumerate(cause.Paths, "and") + " will be known only after the apply, and it depends on " + enumerate(sources, "and")
+		cause.Detail = joinWords(cause.Paths, "and") +
+			" will be known only after the apply, and it depends on " + joinWords(sources, "and")
 	default:
-		cause.Detail = enumerate(cause.Paths, "and") + verb + enumerate(sources, "and")
+		cause.Detail = joinWords(cause.Paths, "and") + verb + joinWords(sources, "and")
 	}
 	if len(l.deferrals) > 0 {
-		cause.Detail += ", which the depends_on of " + enumerate(l.deferrals, "and") + " keeps unknown until the apply"
+		cause.Detail += ", which the depends_on of " + joinWords(l.deferrals, "and") + " keeps unknown until the apply"
 	}
 }
 
@@ -187,7 +204,8 @@ func (e *explainer) event(c *plan.Change) string {
 		return "changed outside Terraform and will be changed back"
 	case c.Action == plan.Update:
 		d := e.diff(c)
-		return strings.TrimSuffix("will be updated in place ("+enumerate(e.spell(d, changedPaths(d)), "and")+")", " ()")
+		paths := joinWords(e.formatPaths(d, changedPaths(d)), "and")
+		return strings.TrimSuffix("will be updated in place ("+paths+")", " ()")
 	case c.Action == plan.Delete:
 		return "will be destroyed"
 	case c.Reason == tfjson.ActionReasonReplaceBecauseTainted:
@@ -199,8 +217,8 @@ func (e *explainer) event(c *plan.Change) string {
 	}
 }
 
-// enumerate lists a few items in words, and leaves out the rest.
-func enumerate(items []string, conjunction string) string {
+// joinWords returns "a, b and c". It shortens a long list to "a, b, c and others".
+func joinWords(items []string, conjunction string) string {
 	const shown = 3
 	switch n := len(items); {
 	case n < 2:

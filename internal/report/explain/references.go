@@ -17,7 +17,7 @@ type configuration struct {
 	tree   *tfconfig.Tree
 
 	root     *scope
-	followed map[string]reach
+	followed map[string]resolved
 }
 
 // scope is one module of the configuration.
@@ -41,23 +41,23 @@ type target struct {
 	attribute string
 }
 
-// reach is what an expression refers to, in the end.
-type reach struct {
+// resolved is the resources that an expression refers to, through any variables, locals and outputs.
+type resolved struct {
 	targets []target
 	// hidden is set if there may be more, behind a local or a dynamic block.
 	hidden bool
-	// fromText is set if the source was needed.
-	fromText bool
+	// fromSource is set if the source was needed.
+	fromSource bool
 }
 
-func (r *reach) add(more reach) {
+func (r *resolved) add(more resolved) {
 	r.targets = append(r.targets, more.targets...)
 	r.hidden = r.hidden || more.hidden
-	r.fromText = r.fromText || more.fromText
+	r.fromSource = r.fromSource || more.fromSource
 }
 
-// place is where an expression is evaluated.
-type place struct {
+// evalContext is where an expression is evaluated.
+type evalContext struct {
 	scope *scope
 	// module is the module's instance. If anyInstance is set, some of its keys are missing.
 	module      addr.Address
@@ -68,13 +68,13 @@ type place struct {
 }
 
 // locate returns the place of a resource instance and its block, which is nil if the plan does not show it.
-func (c *configuration) locate(a addr.Address) (place, *plan.Block) {
+func (c *configuration) locate(a addr.Address) (evalContext, *plan.Block) {
 	if c.root == nil {
 		outline, _ := c.plan.Outline() // what was read before an error still holds
-		c.root, c.followed = newScope(outline, nil, ""), map[string]reach{}
+		c.root, c.followed = newScope(outline, nil, ""), map[string]resolved{}
 	}
 	module, resource := a.Split()
-	at := place{scope: c.root, module: module, key: a.Key()}
+	at := evalContext{scope: c.root, module: module, key: a.Key()}
 	for i := 1; i < len(module) && at.scope != nil; i += 2 {
 		at.scope = at.scope.child(module[i].Name)
 	}
@@ -94,7 +94,9 @@ func (c *configuration) locate(a addr.Address) (place, *plan.Block) {
 }
 
 func newScope(m *plan.Module, parent *scope, name string) *scope {
-	return &scope{Module: m, parent: parent, name: name, children: map[string]*scope{}, blocks: map[string]*plan.Block{}}
+	return &scope{
+		Module: m, parent: parent, name: name, children: map[string]*scope{}, blocks: map[string]*plan.Block{},
+	}
 }
 
 func (s *scope) child(name string) *scope {
@@ -110,22 +112,28 @@ func (s *scope) child(name string) *scope {
 }
 
 // caller returns the place of the block that calls the module.
-func (p place) caller() place {
+func (p evalContext) caller() evalContext {
 	n := len(p.module) - 2
-	return place{scope: p.scope.parent, module: p.module[:n:n], anyInstance: p.anyInstance, key: p.module.Key(), forEach: p.scope.call.ForEach}
+	return evalContext{
+		scope: p.scope.parent, module: p.module[:n:n], anyInstance: p.anyInstance, key: p.module.Key(),
+		forEach: p.scope.call.ForEach,
+	}
 }
 
 // argument returns what a resource's value at path refers to, and whether the block is seen to set it.
-func (c *configuration) argument(a addr.Address, path []string) (r reach, set bool) {
+func (c *configuration) argument(a addr.Address, path []string) (r resolved, set bool) {
 	at, block := c.locate(a)
 	if block == nil {
-		return reach{hidden: true}, false
+		return resolved{hidden: true}, false
 	}
-	if r, set = c.arguments(at, block.Arguments, path); set && len(r.targets) > 0 {
+	r, set = c.arguments(at, block.Arguments, path)
+	if set && len(r.targets) > 0 {
 		return r, true
 	}
 	// What the plan shows of a nested block may be only its static part.
-	nested := slices.ContainsFunc(block.Arguments, func(arg plan.Argument) bool { return len(arg.Path) > 1 && arg.Path[0] == path[0] })
+	nested := slices.ContainsFunc(block.Arguments, func(arg plan.Argument) bool {
+		return len(arg.Path) > 1 && arg.Path[0] == path[0]
+	})
 	if set && !nested {
 		return r, true
 	}
@@ -135,12 +143,12 @@ func (c *configuration) argument(a addr.Address, path []string) (r reach, set bo
 		return r, set
 	}
 	r, set = c.arguments(at, text.Arguments, path)
-	r.fromText = true
+	r.fromSource = true
 	return r, set
 }
 
 // arguments follows those of the arguments that lie at, above or below path.
-func (c *configuration) arguments(at place, arguments []plan.Argument, path []string) (r reach, found bool) {
+func (c *configuration) arguments(at evalContext, arguments []plan.Argument, path []string) (r resolved, found bool) {
 	names := slices.DeleteFunc(slices.Clone(path), func(step string) bool { return !tfconfig.IsFieldName(step) })
 	for _, argument := range arguments {
 		if n := min(len(names), len(argument.Path)); slices.Equal(names[:n], argument.Path[:n]) {
@@ -151,32 +159,32 @@ func (c *configuration) arguments(at place, arguments []plan.Argument, path []st
 	return r, found
 }
 
-func (c *configuration) follow(at place, references []string) (r reach) {
+func (c *configuration) follow(at evalContext, references []string) (r resolved) {
 	for i, reference := range references {
-		if i == 0 || !shortens(reference, references[i-1]) {
+		if i == 0 || !isPrefixOf(reference, references[i-1]) {
 			r.add(c.followOne(at, addr.Parse(reference)))
 		}
 	}
 	return r
 }
 
-func shortens(short, long string) bool {
+func isPrefixOf(short, long string) bool {
 	rest, ok := strings.CutPrefix(long, short)
 	return ok && rest != "" && (rest[0] == '.' || rest[0] == '[')
 }
 
-func (c *configuration) followOne(at place, ref addr.Address) reach {
+func (c *configuration) followOne(at evalContext, ref addr.Address) resolved {
 	if len(ref) < 2 {
-		return reach{}
+		return resolved{}
 	}
 	switch ref[0].Name {
 	case "count", "path", "terraform", "self":
-		return reach{}
+		return resolved{}
 	case "each":
 		if ref[1].Name != "value" {
-			return reach{}
+			return resolved{}
 		}
-		return c.follow(place{scope: at.scope, module: at.module, anyInstance: at.anyInstance}, at.forEach)
+		return c.follow(evalContext{scope: at.scope, module: at.module, anyInstance: at.anyInstance}, at.forEach)
 	case "var", "local":
 		if !at.anyInstance {
 			ref = withKey(ref, 1, at)
@@ -191,8 +199,8 @@ func (c *configuration) followOne(at place, ref addr.Address) reach {
 	}
 }
 
-// withKey settles the key of a reference's step i.
-func withKey(ref addr.Address, i int, at place) addr.Address {
+// withKey resolves the instance key in step i of a reference.
+func withKey(ref addr.Address, i int, at evalContext) addr.Address {
 	switch {
 	case at.anyInstance:
 		ref[i].Key = ""
@@ -202,25 +210,25 @@ func withKey(ref addr.Address, i int, at place) addr.Address {
 	return ref
 }
 
-func resourceTarget(at place, ref addr.Address, length int) reach {
+func resourceTarget(at evalContext, ref addr.Address, length int) resolved {
 	if len(ref) < length {
-		return reach{}
+		return resolved{}
 	}
 	t := target{pattern: slices.Concat(at.module, withKey(ref, length-1, at)[:length]).String()}
 	if len(ref) > length {
 		t.attribute = ref[length].Name
 	}
-	return reach{targets: []target{t}}
+	return resolved{targets: []target{t}}
 }
 
 // followName follows a variable, a local or a module's output, once for each module instance.
-func (c *configuration) followName(at place, ref addr.Address) reach {
+func (c *configuration) followName(at evalContext, ref addr.Address) resolved {
 	id := at.module.String() + " " + ref.String()
 	r, ok := c.followed[id]
 	if ok {
 		return r
 	}
-	c.followed[id] = reach{} // ends a cycle, which only a damaged plan has
+	c.followed[id] = resolved{} // ends a cycle, which only a damaged plan has
 	at.key, at.forEach = "", nil
 	switch ref[0].Name {
 	case "var":
@@ -232,7 +240,7 @@ func (c *configuration) followName(at place, ref addr.Address) reach {
 		if text := c.moduleSource(at.scope); text != nil {
 			r, found = c.arguments(at, text.Values["local."+ref[1].Name], keyPath(ref[1:]))
 		}
-		r.hidden, r.fromText = r.hidden || !found, r.fromText || found
+		r.hidden, r.fromSource = r.hidden || !found, r.fromSource || found
 	default:
 		r = c.followOutput(at, ref)
 	}
@@ -251,7 +259,8 @@ func (c *configuration) followName(at place, ref addr.Address) reach {
 func keyPath(ref addr.Address) []string {
 	var path []string
 	for _, step := range ref {
-		if path = append(path, step.Name); step.Key == "" {
+		path = append(path, step.Name)
+		if step.Key == "" {
 			continue
 		}
 		key, ok := addr.UnquoteKey(step.Key)
@@ -265,7 +274,7 @@ func keyPath(ref addr.Address) []string {
 
 // followValue follows a module's input or output. The plan shows all that the
 // value refers to, and only the source shows what one of its fields does.
-func (c *configuration) followValue(at place, block *plan.Block, prefix string, path []string) reach {
+func (c *configuration) followValue(at evalContext, block *plan.Block, prefix string, path []string) resolved {
 	whole, _ := c.arguments(at, block.Arguments, path[:min(1, len(path))])
 	if len(path) < 2 || len(whole.targets) == 0 || c.moduleSource(at.scope) == nil {
 		return whole
@@ -274,16 +283,16 @@ func (c *configuration) followValue(at place, block *plan.Block, prefix string, 
 	if !found || len(field.targets) >= len(whole.targets) {
 		return whole
 	}
-	field.fromText = true
+	field.fromSource = true
 	return field
 }
 
-func (c *configuration) followOutput(at place, ref addr.Address) reach {
+func (c *configuration) followOutput(at evalContext, ref addr.Address) resolved {
 	child := at.scope.child(ref[1].Name)
 	if child == nil {
-		return reach{hidden: true}
+		return resolved{hidden: true}
 	}
-	inside := place{
+	inside := evalContext{
 		scope:       child,
 		module:      slices.Concat(at.module, ref[:2]),
 		anyInstance: at.anyInstance || ref[1].Key == "" && child.Repeated,

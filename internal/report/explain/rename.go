@@ -13,23 +13,23 @@ import (
 // renames pairs each deleted object with the create that is the same object.
 type renames struct {
 	to, from map[*plan.Change]*plan.Change
-	// twins holds the types in which some create fits several deletes, or the reverse.
-	twins map[string]bool
+	// ambiguous holds the types in which a create matches several deletes, or the reverse.
+	ambiguous map[string]bool
 	// gone and added hold what is left unpaired, by type.
 	gone, added map[string][]*plan.Change
-	// namesakes holds the unpaired creates by their address within their module, or nil where several have it.
-	namesakes map[string]*plan.Change
+	// byLocalName holds the unpaired creates by their address within their module, or nil if several share it.
+	byLocalName map[string]*plan.Change
 }
 
-// newcomer is a create that may be a deleted object under a new address.
-type newcomer struct {
+// candidate is a create that may be a deleted object under a new address.
+type candidate struct {
 	change *plan.Change
 	description
 	// inputs holds what each unknown argument refers to.
 	inputs []input
 	// hidden is set if an unknown argument refers to something that the plan does not show.
 	hidden bool
-	// blockers counts the groups of creates that must be settled first.
+	// blockers counts the groups of creates that must be matched first.
 	blockers int
 }
 
@@ -39,10 +39,10 @@ type input struct {
 	attribute string
 }
 
-// pairing is the work of finding renames.
+// pairing holds the state of the search for renames.
 type pairing struct {
 	*explainer
-	old map[string]*likeness // by type
+	old map[string]*objectIndex // by type
 	// movedBlocks holds the old blocks of the pairs so far.
 	movedBlocks map[string]bool
 }
@@ -52,33 +52,35 @@ func (e *explainer) renames() *renames {
 		return e.paired
 	}
 	r := &renames{
-		to: map[*plan.Change]*plan.Change{}, from: map[*plan.Change]*plan.Change{}, twins: map[string]bool{},
-		gone: map[string][]*plan.Change{}, added: map[string][]*plan.Change{}, namesakes: map[string]*plan.Change{},
+		to: map[*plan.Change]*plan.Change{}, from: map[*plan.Change]*plan.Change{}, ambiguous: map[string]bool{},
+		gone: map[string][]*plan.Change{}, added: map[string][]*plan.Change{}, byLocalName: map[string]*plan.Change{},
 	}
 	e.paired = r
 	var creates []*plan.Change
 	for _, c := range e.plan.Changes {
+		if !c.Managed() || c.Deposed != "" {
+			continue
+		}
 		switch {
-		case !c.Managed(), c.Deposed != "":
 		case c.Action == plan.Delete:
 			r.gone[c.Type] = append(r.gone[c.Type], c)
 		case c.Action == plan.Create && !e.vanished(c):
 			r.added[c.Type], creates = append(r.added[c.Type], c), append(creates, c)
 		}
 	}
-	p := pairing{explainer: e, old: map[string]*likeness{}, movedBlocks: map[string]bool{}}
-	var newcomers []*newcomer
+	p := pairing{explainer: e, old: map[string]*objectIndex{}, movedBlocks: map[string]bool{}}
+	var candidates []*candidate
 	for _, c := range creates {
-		if len(r.gone[c.Type]) > 0 && p.plausible(c) {
-			newcomers = append(newcomers, p.newcomer(c))
+		if len(r.gone[c.Type]) > 0 && p.mayBeRename(c) {
+			candidates = append(candidates, p.candidate(c))
 		}
 	}
-	p.settleInOrder(newcomers)
+	p.matchInOrder(candidates)
 	for name := range r.gone {
 		r.gone[name] = slices.DeleteFunc(r.gone[name], func(c *plan.Change) bool { return r.to[c] != nil })
 		r.added[name] = slices.DeleteFunc(r.added[name], func(c *plan.Change) bool { return r.from[c] != nil })
 		for _, c := range r.added[name] {
-			claimAlone(r.namesakes, localName(c), c)
+			setIfUnique(r.byLocalName, localName(c), c)
 		}
 	}
 	return r
@@ -90,8 +92,8 @@ func localName(c *plan.Change) string {
 	return resource.String()
 }
 
-// claimAlone gives the key to c, or to nobody if another has asked for it too.
-func claimAlone(owners map[string]*plan.Change, key string, c *plan.Change) {
+// setIfUnique maps the key to c, or to nil if another change has the same key.
+func setIfUnique(owners map[string]*plan.Change, key string, c *plan.Change) {
 	if owner, taken := owners[key]; taken && owner != c {
 		c = nil
 	}
@@ -102,12 +104,12 @@ func claimAlone(owners map[string]*plan.Change, key string, c *plan.Change) {
 const longestReference = 512
 
 // deleted returns the deleted objects of a type.
-func (p pairing) deleted(typeName string) *likeness {
+func (p pairing) deleted(typeName string) *objectIndex {
 	k := p.old[typeName]
 	if k != nil {
 		return k
 	}
-	k = newLikeness()
+	k = newObjectIndex()
 	p.old[typeName] = k
 	for _, c := range p.paired.gone[typeName] {
 		before := p.diff(c).Before
@@ -124,8 +126,8 @@ func (p pairing) deleted(typeName string) *likeness {
 	return k
 }
 
-// addressFacts states the parts of an address that can outlast a move, strongest first.
-func addressFacts(k *likeness, c *plan.Change) []fact {
+// addressFacts returns the parts of an address that can survive a move, most specific first.
+func addressFacts(k *objectIndex, c *plan.Change) []fact {
 	a := addr.Parse(c.Address)
 	_, resource := a.Split()
 	facts := []fact{k.fact(0, named, resource.Block()+allKeys(a)), k.fact(0, namedInModule, resource.String())}
@@ -135,7 +137,7 @@ func addressFacts(k *likeness, c *plan.Change) []fact {
 	return facts
 }
 
-func wordFacts(k *likeness, argument, value string) []fact {
+func wordFacts(k *objectIndex, argument, value string) []fact {
 	var facts []fact
 	for _, word := range words(value) {
 		facts = append(facts, k.fact(k.fact(0, ".", argument), contains, word))
@@ -143,8 +145,8 @@ func wordFacts(k *likeness, argument, value string) []fact {
 	return facts
 }
 
-// plausible rules most creates out without decoding them: by a string argument that no deleted object has.
-func (p pairing) plausible(c *plan.Change) bool {
+// mayBeRename rules out most creates without decoding them: those with a string argument that no deleted object has.
+func (p pairing) mayBeRename(c *plan.Change) bool {
 	k := p.deleted(c.Type)
 	body, err := c.Body()
 	if err != nil {
@@ -159,15 +161,18 @@ func (p pairing) plausible(c *plan.Change) bool {
 		name := token.String()
 		if dec.PeekKind() != '"' {
 			_ = dec.SkipValue()
-		} else if token, _ = dec.ReadToken(); token.String() != "" && len(k.holders[k.fact(k.fact(0, ".", name), equals, token.String())]) == 0 {
+			continue
+		}
+		token, _ = dec.ReadToken()
+		if value := token.String(); value != "" && len(k.byFact[k.fact(k.fact(0, ".", name), equals, value)]) == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func (p pairing) newcomer(c *plan.Change) *newcomer {
-	n, k, a := &newcomer{change: c}, p.deleted(c.Type), addr.Parse(c.Address)
+func (p pairing) candidate(c *plan.Change) *candidate {
+	n, k, a := &candidate{change: c}, p.deleted(c.Type), addr.Parse(c.Address)
 	k.describe(&n.description, 0, p.diff(c).After, false)
 	n.has = append(n.has, k.fact(0, "provider", c.Provider))
 	if only, several := k.find(n.description); only == nil && !several {
@@ -202,7 +207,8 @@ func indexesByKey(block *plan.Block, name string) bool {
 		}
 	}
 	wholeResource := len(block.ForEach) == 1 && slices.Contains(references, "each.value")
-	return wholeResource || slices.Contains(references, "each.key") && !slices.ContainsFunc(references, func(reference string) bool {
-		return shortens("local", reference) || shortens("var", reference) || reference == "each.value"
+	indirect := slices.ContainsFunc(references, func(reference string) bool {
+		return isPrefixOf("local", reference) || isPrefixOf("var", reference) || reference == "each.value"
 	})
+	return wholeResource || slices.Contains(references, "each.key") && !indirect
 }

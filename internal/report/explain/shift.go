@@ -51,12 +51,14 @@ func (e *explainer) shifted() *shifts {
 // involves reports whether c gets another's values, or gives up its own.
 func (s *shifts) involves(c *plan.Change) bool { return s.from[c] != nil || s.to[c] != nil }
 
-// withLastUpdates drops all but the last updates of a long list. Those take on the
-// values of the deleted end, and the others cost time without being destroyed.
+// withLastUpdates drops all but the last updates of a long list. The last ones receive the
+// values of the deleted instances. The others would cost time, and are not destroyed.
 func withLastUpdates(members []*plan.Change) []*plan.Change {
 	const kept = 128
 	split := max(0, len(members)-kept)
-	head := slices.DeleteFunc(slices.Clone(members[:split]), func(c *plan.Change) bool { return c.Action == plan.Update })
+	head := slices.DeleteFunc(slices.Clone(members[:split]), func(c *plan.Change) bool {
+		return c.Action == plan.Update
+	})
 	return append(head, members[split:]...)
 }
 
@@ -73,7 +75,7 @@ func listOf(c *plan.Change) string {
 
 // findShifts looks, for each member, for the one other that had the values which it is about to get.
 func (e *explainer) findShifts(members []*plan.Change) {
-	var old *likeness
+	var old *objectIndex
 	for _, c := range members {
 		if c.Action == plan.Delete {
 			continue
@@ -83,7 +85,7 @@ func (e *explainer) findShifts(members []*plan.Change) {
 			continue
 		}
 		if old == nil {
-			old = newLikeness()
+			old = newObjectIndex()
 			for _, member := range members {
 				old.add(member, e.diff(member).Before)
 			}
@@ -97,17 +99,18 @@ func (e *explainer) findShifts(members []*plan.Change) {
 			old.describe(&whole, 0, d.After, false)
 			neighbour, _ = old.find(whole)
 		}
-		if neighbour != nil && neighbour != c && changed.telling && (neighbour.Action == plan.Delete || anyEdited(e.diff(neighbour))) {
+		if neighbour != nil && neighbour != c && changed.hasKnownValue &&
+			(neighbour.Action == plan.Delete || anyEdited(e.diff(neighbour))) {
 			e.shifts.from[c] = neighbour
 		}
 	}
-	// Values that several take on are an edit to all of them, not a shift.
-	takers := map[*plan.Change]int{}
+	// If several instances receive the same values, that is an edit to all of them, not a shift.
+	receivers := map[*plan.Change]int{}
 	for _, c := range members {
-		takers[e.shifts.from[c]]++
+		receivers[e.shifts.from[c]]++
 	}
 	for _, c := range members {
-		if neighbour := e.shifts.from[c]; neighbour != nil && takers[neighbour] == 1 {
+		if neighbour := e.shifts.from[c]; neighbour != nil && receivers[neighbour] == 1 {
 			e.shifts.to[neighbour] = c
 		} else {
 			delete(e.shifts.from, c)

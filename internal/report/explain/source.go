@@ -79,18 +79,18 @@ func resourceMatches(b *tfconfig.Resource, planned *plan.Block) bool {
 	for _, argument := range b.Arguments {
 		written[argument.Path[0]] = true
 		for _, reference := range argument.References {
-			written[argument.Path[0]+" "+subject(reference)] = true
+			written[argument.Path[0]+" "+referenceRoot(reference)] = true
 		}
 	}
 	return !slices.ContainsFunc(planned.Arguments, func(argument plan.Argument) bool {
 		return !written[argument.Path[0]] || slices.ContainsFunc(argument.References, func(reference string) bool {
-			return !written[argument.Path[0]+" "+subject(reference)]
+			return !written[argument.Path[0]+" "+referenceRoot(reference)]
 		})
 	})
 }
 
-// subject returns the first two names of a reference, which all its forms have in common.
-func subject(reference string) string {
+// referenceRoot returns the first two names of a reference, which all its forms have in common.
+func referenceRoot(reference string) string {
 	a := addr.Parse(reference)
 	return a[:min(2, len(a))].Block()
 }

@@ -10,7 +10,7 @@ import (
 // maxListed bounds the addresses in one list of a cause, so that a report grows only with its findings.
 const maxListed = 20
 
-// link is a change in a chain, or a group of changes of which one or more is meant.
+// link is a node in a chain of causes: one change, or a group in which at least one change is the cause.
 type link struct {
 	change *plan.Change
 	origin
@@ -24,38 +24,38 @@ type link struct {
 	deferrals []string
 }
 
-// origin is what leads directly to a change.
+// origin is the direct causes of a change.
 type origin struct {
-	leads []lead
-	// inferred is set if the leads come from the state's dependencies, not from references.
+	upstreams []upstream
+	// inferred is set if the upstream changes come from the state's dependencies, not from references.
 	inferred bool
-	// guessed is set if, besides, they may have nothing to do with the change.
+	// guessed is set if they are inferred and may be unrelated to the change.
 	guessed bool
 	// untraced is set if a value becomes unknown, and the plan does not show why.
 	untraced bool
-	// waitsIn names the block whose depends_on defers a data source.
-	waitsIn string
+	// deferredBy names the block whose depends_on defers a data source.
+	deferredBy string
 }
 
-// lead is a change upstream, or else those of a group that meet a need.
-type lead struct {
+// upstream is a change that causes another, or the changes in a group that have an effect.
+type upstream struct {
 	change *plan.Change
 	group  *group
-	need   need
+	effect effect
 	// attribute is the one that is referred to, if that is known.
 	attribute string
 }
 
-// need is what a change must do to have an effect downstream.
-type need int
+// effect is how a change can cause another one downstream.
+type effect int
 
 const (
-	anyChange    need = iota // defers a data source
-	unknownValue             // makes a reference unknown
-	modification             // sets off replace_triggered_by
+	anyChange    effect = iota // defers a data source
+	unknownValue               // makes a reference unknown
+	modification               // fires replace_triggered_by
 )
 
-func (e *explainer) meets(c *plan.Change, n need, attribute string) bool {
+func (e *explainer) hasEffect(c *plan.Change, n effect, attribute string) bool {
 	var path []string
 	if attribute != "" {
 		path = []string{attribute}
@@ -65,7 +65,8 @@ func (e *explainer) meets(c *plan.Change, n need, attribute string) bool {
 		return e.diff(c).After.At(path...).HasUnknown()
 	case modification:
 		before, after := e.diff(c).Before.At(path...), e.diff(c).After.At(path...)
-		return (c.Action == plan.Update || c.Action == plan.Replace) && (attribute == "" || after.HasUnknown() || !agree(before, after))
+		return (c.Action == plan.Update || c.Action == plan.Replace) &&
+			(attribute == "" || after.HasUnknown() || !mayEqual(before, after))
 	default:
 		return c.Managed()
 	}
@@ -87,17 +88,17 @@ func (e *explainer) link(c *plan.Change) *link {
 }
 
 // groupLink traces a whole group once, however many changes refer to it.
-func (e *explainer) groupLink(g *group, n need) *link {
+func (e *explainer) groupLink(g *group, n effect) *link {
 	if g.links == nil {
-		g.links = map[need]*link{}
+		g.links = map[effect]*link{}
 	}
 	l := g.links[n]
 	if l == nil {
 		l = &link{}
 		g.links[n] = l
 		for _, c := range g.changes {
-			if e.meets(c, n, "") {
-				l.leads = append(l.leads, lead{change: c})
+			if e.hasEffect(c, n, "") {
+				l.upstreams = append(l.upstreams, upstream{change: c})
 			}
 		}
 		e.connect(l)
@@ -105,18 +106,18 @@ func (e *explainer) groupLink(g *group, n need) *link {
 	return l
 }
 
-// connect gathers what lies upstream of a link's leads.
+// connect follows a link's upstream changes to their roots.
 func (e *explainer) connect(l *link) {
 	var roots []*link // set last: a link with no roots is still being traced, which ends a cycle
-	if l.waitsIn != "" {
-		l.deferrals = []string{l.waitsIn}
+	if l.deferredBy != "" {
+		l.deferrals = []string{l.deferredBy}
 	}
-	for _, lead := range l.leads {
+	for _, upstream := range l.upstreams {
 		var up *link
-		if lead.group != nil {
-			up = e.groupLink(lead.group, lead.need)
+		if upstream.group != nil {
+			up = e.groupLink(upstream.group, upstream.effect)
 		} else {
-			up = e.link(lead.change)
+			up = e.link(upstream.change)
 		}
 		if len(up.roots) == 0 {
 			continue

@@ -36,7 +36,7 @@ func Parse(name string) (Format, error) {
 	return Format(name), nil
 }
 
-// ShowsPlaces reports whether the format has a use for the findings' files and lines.
+// ShowsPlaces reports whether the format shows the findings' files and lines.
 func (f Format) ShowsPlaces() bool { return f == SARIF || f == JUnit }
 
 // Options is what a format needs beyond the report.
@@ -45,14 +45,14 @@ type Options struct {
 	// Retry is the command, quoted for a shell, that applies the same change
 	// once --allow-destroy and the fingerprint are added to it.
 	Retry string
-	// Commands spells `tfguard fix` and `tfguard untaint`, by verb, with the flags that this run needs.
+	// Commands holds `tfguard fix` and `tfguard untaint`, by verb, with the flags that this run needs.
 	Commands map[string]string
 	// NoTargets is set where a run cannot be given -target, as on a server.
 	NoTargets bool
 	// Version is tfguard's own.
 	Version string
 	// Unread holds the error of each file that check could not judge, so that
-	// the reports of the others do not pass for the whole.
+	// the other files' reports are not mistaken for the whole result.
 	Unread []string
 }
 

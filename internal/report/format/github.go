@@ -24,13 +24,16 @@ type GitHubStep struct {
 	SummaryFile, OutputFile string
 }
 
-// Write adds the reports to the step's annotations, summary and outputs.
+// Write adds the reports to the step's annotations, summary and outputs. It tries all three, even if one fails.
 func (s GitHubStep) Write(options Options, reports ...*report.Report) error {
 	return errors.Join(
 		writeAnnotations(s.Log, options, reports),
 		appendTo(s.SummaryFile, func(w io.Writer) error {
-			_, err := io.WriteString(w, "\n") // an earlier command's text may not have ended its block
-			return errors.Join(err, writeMarkdown(w, options, reports))
+			// An earlier command's text may not have ended its block.
+			if _, err := io.WriteString(w, "\n"); err != nil {
+				return err
+			}
+			return writeMarkdown(w, options, reports)
 		}),
 		appendTo(s.OutputFile, func(w io.Writer) error { return writeStepOutputs(w, options, reports) }),
 	)
@@ -69,29 +72,33 @@ func writeStepOutputs(w io.Writer, options Options, reports []*report.Report) er
 }
 
 func writeAnnotations(w io.Writer, options Options, reports []*report.Report) error {
-	// The runner undoes these, and no others.
+	// These are the only escapes that the runner decodes.
 	message := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	levels := map[report.Result]string{report.ResultRefused: "error", report.ResultWarned: "warning", report.ResultWaived: "notice"}
+	levels := map[report.Result]string{
+		report.ResultRefused: "error", report.ResultWarned: "warning", report.ResultWaived: "notice",
+	}
 
 	out := bufio.NewWriter(w)
 	counts := map[report.Result]int{}
 	for _, r := range reports {
-		lifts := r.FingerprintLifts()
+		overridable := r.Overridable()
 		for _, f := range r.Findings {
-			if counts[f.Result]++; counts[f.Result] > maxAnnotations {
+			counts[f.Result]++
+			if counts[f.Result] > maxAnnotations {
 				continue
 			}
 			place := ""
 			if f.Place.Line > 0 {
 				place = fmt.Sprintf("file=%s,line=%d,", property.Replace(printable.String(f.Place.File)), f.Place.Line)
 			}
-			title := printable.String(fmt.Sprintf("tfguard %s (%s)", f.Result, ruling(f)))
-			lines := options.story(r, f, lifts)
+			title := printable.String(fmt.Sprintf("tfguard %s (%s)", f.Result, ruleLabel(f)))
+			lines := options.findingLines(r, f, overridable)
 			if counts[f.Result] == maxAnnotations {
 				lines = append(lines, "GitHub shows no more annotations than this; the job summary has the full list.")
 			}
-			fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Result], place, property.Replace(title), message.Replace(strings.Join(lines, "\n")))
+			fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Result], place, property.Replace(title),
+				message.Replace(strings.Join(lines, "\n")))
 		}
 	}
 	return out.Flush()

@@ -28,12 +28,12 @@ func junitCases(options Options, r *report.Report) []junit.Case {
 	if len(r.Findings) == 0 { // a report with no case looks like a job that did not run
 		return []junit.Case{{Name: "the plan", Class: class, Output: r.Counts()}}
 	}
-	cases, lifts := make([]junit.Case, len(r.Findings)), r.FingerprintLifts()
+	cases, overridable := make([]junit.Case, len(r.Findings)), r.Overridable()
 	for i, f := range r.Findings {
 		// Viewers merge cases of one name, and an object can break several rules.
-		name := printable.String(f.Subject() + " [" + ruling(f) + "]")
+		name := printable.String(f.Subject() + " [" + ruleLabel(f) + "]")
 		c := junit.Case{Name: name, Class: class, File: printable.String(f.Place.File), Line: f.Place.Line}
-		text := strings.Join(options.story(r, f, lifts), "\n")
+		text := strings.Join(options.findingLines(r, f, overridable), "\n")
 		if f.Result == report.ResultRefused {
 			c.Failure = &junit.Problem{Message: printable.String(f.Message), Type: printable.String(f.Rule), Text: text}
 		} else {

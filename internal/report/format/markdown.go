@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// markdownRoom, in bytes, leaves a few lines of GitHub's 65,536 characters to whoever posts the comment.
-	markdownRoom = 64_000
+	// markdownBudget, in bytes, leaves a few lines of GitHub's 65,536 characters to whoever posts the comment.
+	markdownBudget = 64_000
 	// openItems is how many items of a list show without a click.
 	openItems = 10
 	// maxDetailed is how many of several files get a section of their own.
@@ -23,7 +23,7 @@ const (
 func writeMarkdown(w io.Writer, options Options, reports []*report.Report) error {
 	var text string
 	if len(reports) == 1 && len(options.Unread) == 0 {
-		text = markdownReport(options, reports[0], "##", markdownRoom)
+		text = markdownReport(options, reports[0], "##", markdownBudget)
 	} else {
 		text = markdownFiles(options, reports)
 	}
@@ -42,15 +42,17 @@ func markdownFiles(options Options, reports []*report.Report) string {
 	} else if len(options.Unread) > 0 {
 		text = fmt.Sprintf("## ❌ Not completed: %d of %d plans could not be read\n\n", len(options.Unread), total)
 	}
-	text += markdownList("Unreadable", options.Unread, markdownRoom/16, func(problem string) string { return "Error: " + prose(problem) })
-	text += markdownList("Plans", ordered, markdownRoom/4, func(r *report.Report) string {
+	text += markdownList("Unreadable", options.Unread, markdownBudget/16, func(problem string) string {
+		return "Error: " + prose(problem)
+	})
+	text += markdownList("Plans", ordered, markdownBudget/4, func(r *report.Report) string {
 		return fmt.Sprintf("%s: %s (%s)", markdownVerdict(r), code(r.Source), r.Counts())
 	})
 
 	detailed := slices.DeleteFunc(ordered, func(r *report.Report) bool { return len(r.Findings)+len(r.Notes) == 0 })
 	detailed = detailed[:min(len(detailed), maxDetailed)]
 	for i, r := range detailed {
-		text += markdownReport(options, r, "###", (markdownRoom-len(text))/(len(detailed)-i))
+		text += markdownReport(options, r, "###", (markdownBudget-len(text))/(len(detailed)-i))
 	}
 	return text
 }
@@ -68,18 +70,19 @@ func markdownVerdict(r *report.Report) string {
 	}
 }
 
-// markdownReport fits a report into room bytes. The verdict and the next step are always
-// whole; the parts beside the main list get a share each, and the main list gets the rest.
-func markdownReport(options Options, r *report.Report, heading string, room int) string {
+// markdownReport fits a report into budget bytes. The verdict and the next step are never
+// cut. Each minor section gets a fixed share, and the main list gets the rest.
+func markdownReport(options Options, r *report.Report, heading string, budget int) string {
 	subject := string(r.Operation)
 	if r.Source != "" {
 		subject = code(r.Source)
 	}
 	counts := r.Counts()
-	head := fmt.Sprintf("%s %s: %s for cluster %s\n\n%s.\n\n", heading, markdownVerdict(r), subject, code(r.Cluster), strings.ToUpper(counts[:1])+counts[1:])
+	head := fmt.Sprintf("%s %s: %s for cluster %s\n\n%s.\n\n",
+		heading, markdownVerdict(r), subject, code(r.Cluster), strings.ToUpper(counts[:1])+counts[1:])
 	nextStep := markdownNextStep(options, r)
-	room -= len(head) + len(nextStep)
-	share := room / 8
+	budget -= len(head) + len(nextStep)
+	share := budget / 8
 
 	var results []report.Result
 	for _, result := range []report.Result{report.ResultRefused, report.ResultWaived, report.ResultWarned} {
@@ -93,34 +96,37 @@ func markdownReport(options Options, r *report.Report, heading string, room int)
 	}
 	rest += markdownNotes(r, share)
 	if len(results) > 0 {
-		head += markdownFindings(r, results[0], room+len(nextStep)-len(rest))
+		head += markdownFindings(r, results[0], budget+len(nextStep)-len(rest))
 	}
 	return head + rest
 }
 
-func markdownFindings(r *report.Report, result report.Result, room int) string {
-	title := map[report.Result]string{report.ResultRefused: "Refused", report.ResultWaived: "Waived", report.ResultWarned: "Warnings"}[result]
-	return markdownList(title, r.With(result), room, func(f report.Finding) string {
-		return fmt.Sprintf("%s: %s (rule %s)", code(f.Subject()), prose(account(f)), prose(ruling(f)))
+func markdownFindings(r *report.Report, result report.Result, budget int) string {
+	title := map[report.Result]string{
+		report.ResultRefused: "Refused", report.ResultWaived: "Waived", report.ResultWarned: "Warnings",
+	}[result]
+	return markdownList(title, r.With(result), budget, func(f report.Finding) string {
+		return fmt.Sprintf("%s: %s (rule %s)", code(f.Subject()), prose(describe(f)), prose(ruleLabel(f)))
 	})
 }
 
-func markdownAdvice(options Options, r *report.Report, room int) string {
+func markdownAdvice(options Options, r *report.Report, budget int) string {
 	var advice []string
 	seen := map[string]bool{"": true}
 	for _, f := range r.Findings {
-		if text := options.wayOut(f); !seen[text] {
+		if text := options.adviceFor(f); !seen[text] {
 			seen[text], advice = true, append(advice, text)
 		}
 	}
-	return markdownList("Ways out", advice, room, prose)
+	return markdownList("Ways out", advice, budget, prose)
 }
 
-// markdownFixes gives the blocks only if all of them fit: half a set of moves is a trap.
-func markdownFixes(r *report.Report, room int) string {
+// markdownFixes shows the blocks only if all of them fit, since a reader might apply a partial set.
+func markdownFixes(r *report.Report, budget int) string {
 	var blocks strings.Builder
 	for _, fix := range r.Fixes {
-		fmt.Fprintf(&blocks, "%s {\n  from = %s\n  to   = %s\n}\n", printable.String(fix.Kind), printable.String(fix.From), printable.String(fix.To))
+		fmt.Fprintf(&blocks, "%s {\n  from = %s\n  to   = %s\n}\n", printable.String(fix.Kind),
+			printable.String(fix.From), printable.String(fix.To))
 	}
 	text := "```hcl\n" + blocks.String() + "```\n\n"
 	if len(r.Fixes) > openItems/2 {
@@ -129,7 +135,7 @@ func markdownFixes(r *report.Report, room int) string {
 	switch {
 	case len(r.Fixes) == 0:
 		return ""
-	case len(text) > room:
+	case len(text) > budget:
 		return fmt.Sprintf("The %d `moved` blocks do not fit here.\n\n", len(r.Fixes))
 	default:
 		return text
@@ -140,19 +146,20 @@ func markdownNextStep(options Options, r *report.Report) string {
 	switch {
 	case !r.Refused():
 		return ""
-	case r.FingerprintLifts():
+	case r.Overridable():
 		if len(printable.String(options.Retry)) > maxCommand || options.Retry == "" {
 			options.Retry = "tfguard apply …"
 		}
-		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + printable.String(options.retry(r)) + "\n```\n\n"
+		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + printable.String(options.retry(r)) +
+			"\n```\n\n"
 	case r.Strict && r.Fingerprint != "":
 		return "Nothing was changed. In strict mode only `tfguard destroy` destroys.\n\n"
 	default:
-		return "Nothing was changed. No fingerprint lifts this refusal.\n\n"
+		return "Nothing was changed. `--allow-destroy` cannot override this.\n\n"
 	}
 }
 
-func markdownNotes(r *report.Report, room int) string {
+func markdownNotes(r *report.Report, budget int) string {
 	var notes []string
 	if r.Error != "" {
 		notes = append(notes, "Error: "+r.Error)
@@ -160,11 +167,11 @@ func markdownNotes(r *report.Report, room int) string {
 	for _, hook := range r.Hooks {
 		notes = append(notes, fmt.Sprintf("Hook `%s`: %s", hook.Name, hook.Status))
 	}
-	return markdownList("Notes", append(notes, r.Notes...), room, prose)
+	return markdownList("Notes", append(notes, r.Notes...), budget, prose)
 }
 
-// markdownList writes as many items as fit in room bytes, folds all but the first few, and counts the rest.
-func markdownList[T any](title string, items []T, room int, line func(T) string) string {
+// markdownList writes as many items as fit in budget bytes, folds all but the first few, and counts the rest.
+func markdownList[T any](title string, items []T, budget int, line func(T) string) string {
 	if len(items) == 0 {
 		return ""
 	}
@@ -172,7 +179,8 @@ func markdownList[T any](title string, items []T, room int, line func(T) string)
 	var lines []string
 	for _, item := range items {
 		text := "- " + line(item) + "\n"
-		if room -= len(text); room < frame {
+		budget -= len(text)
+		if budget < frame {
 			break
 		}
 		lines = append(lines, text)

@@ -15,7 +15,7 @@ const (
 	maxProse = 1500
 )
 
-// code returns text as inline code, the one place where a forge acts on no @mention, #reference or :emoji:.
+// code returns text as inline code, where GitHub and GitLab ignore @mentions, #references and :emoji:.
 func code(text string) string {
 	text = clip(printable.String(text), maxCode)
 	if text != "" && !strings.ContainsAny(text, "`<|") {
@@ -40,7 +40,7 @@ var proseToken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`(?:" + key + "|[^`])+`[.,:;!?)]*(?: |$)|(?:" + key + `|[^ ])+`)
 })
 
-// prose returns a sentence in which all but plain words is code, since any part of it may be a user's.
+// prose formats everything but plain words as code, since any part of the sentence may come from a user.
 func prose(text string) string {
 	text = strings.TrimSpace(clip(printable.String(text), maxProse))
 	return proseToken().ReplaceAllStringFunc(text, func(token string) string {

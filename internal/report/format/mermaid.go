@@ -61,8 +61,8 @@ func (g *cascadeGraph) add(e edge, label string) {
 	}
 }
 
-// mermaidGraph draws the cascades in at most room bytes.
-func mermaidGraph(findings []report.Finding, room int) string {
+// mermaidGraph draws the cascades in at most budget bytes.
+func mermaidGraph(findings []report.Finding, budget int) string {
 	const frame = 100 // the fence and the caption
 	g := newCascadeGraph(findings)
 	ids := map[string]string{}
@@ -88,7 +88,8 @@ func mermaidGraph(findings []report.Finding, room int) string {
 			arrow += `|"` + mermaidText(label) + `"|`
 		}
 		line := fmt.Sprintf("  %s %s %s\n", node(e.from), arrow, node(e.to))
-		if room -= len(line); room < frame {
+		budget -= len(line)
+		if budget < frame {
 			break
 		}
 		lines = append(lines, line)
@@ -103,13 +104,14 @@ func mermaidGraph(findings []report.Finding, room int) string {
 	return text
 }
 
-// mermaidText spells punctuation as entity codes, since Mermaid reads a label
-// as Markdown and HTML. What joins the words of a name stays, but for the dot that makes "www" a link.
+// mermaidText escapes punctuation as entity codes, since Mermaid reads a label as Markdown
+// and HTML. It keeps the . _ and - inside a name, except the dot that would make "www" a link.
 func mermaidText(text string) string {
 	runes := []rune(clip(printable.String(text), maxLabel))
 	var out strings.Builder
 	for i, r := range runes {
-		joins := strings.ContainsRune("._-", r) && i > 0 && i+1 < len(runes) && isAlphanumeric(runes[i-1]) && isAlphanumeric(runes[i+1]) &&
+		joins := strings.ContainsRune("._-", r) && i > 0 && i+1 < len(runes) && isAlphanumeric(runes[i-1]) &&
+			isAlphanumeric(runes[i+1]) &&
 			!strings.HasSuffix(strings.ToLower(out.String()), "www")
 		if joins || r == ' ' || r == '…' || r < unicode.MaxASCII && isAlphanumeric(r) {
 			out.WriteRune(r)

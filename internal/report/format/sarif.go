@@ -94,11 +94,12 @@ func writeSARIF(w io.Writer, options Options, reports []*report.Report) error {
 	driver := sarifDriver{Name: "tfguard", Version: options.Version, Rules: []sarifRule{}}
 	run := sarifRun{Results: []sarifResult{}}
 	for _, r := range reports {
-		lifts := r.FingerprintLifts()
+		overridable := r.Overridable()
 		for _, f := range r.Findings {
 			result := newSARIFResult(r, f)
-			result.Message = sarifText(options.story(r, f, lifts)...)
-			if result.RuleIndex = slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule }); result.RuleIndex < 0 {
+			result.Message = sarifText(options.findingLines(r, f, overridable)...)
+			result.RuleIndex = slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
+			if result.RuleIndex < 0 {
 				result.RuleIndex = len(driver.Rules)
 				driver.Rules = append(driver.Rules, newSARIFRule(f.Rule))
 			}
@@ -108,7 +109,8 @@ func writeSARIF(w io.Writer, options Options, reports []*report.Report) error {
 	invocation := sarifInvocation{Successful: true}
 	for _, failure := range options.failures(reports) {
 		invocation.Successful = false
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(printable.String(failure))})
+		invocation.Notifications = append(invocation.Notifications,
+			sarifNotification{"error", sarifText(printable.String(failure))})
 	}
 	run.Tool.Driver, run.Invocations = driver, []sarifInvocation{invocation}
 	return writeJSONLine(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})

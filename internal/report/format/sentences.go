@@ -9,19 +9,19 @@ import (
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
-// The formats for CI show each finding by itself, so these say all that there is to say of one.
-// They return users' text as it is, for each format to escape.
+// The formats for CI show each finding separately, so these functions describe one in full.
+// They do not escape users' text; each format does that.
 
-// ruling names the rule, and what waived it.
-func ruling(f report.Finding) string {
+// ruleLabel names the rule, and what waived it.
+func ruleLabel(f report.Finding) string {
 	if f.WaivedBy != "" {
 		return f.Rule + ", waived by " + f.WaivedBy
 	}
 	return f.Rule
 }
 
-// account says what happens to the object, and why.
-func account(f report.Finding) string {
+// describe says what happens to the object, and why.
+func describe(f report.Finding) string {
 	parts := []string{f.Message}
 	if c := f.Cause; c != nil {
 		why := cmp.Or(c.Detail, strings.ReplaceAll(string(c.Kind), "_", " "))
@@ -47,18 +47,18 @@ func account(f report.Finding) string {
 	return strings.Join(parts, " ")
 }
 
-// wayOut returns the way out of a refused finding, if it has one.
-func (o Options) wayOut(f report.Finding) string {
+// adviceFor returns how to avoid a refused finding, or "".
+func (o Options) adviceFor(f report.Finding) string {
 	if f.Cause == nil || f.Result != report.ResultRefused {
 		return ""
 	}
 	return o.withCommands(f.Cause.Advice)
 }
 
-// story returns the finding with its ways out, as printable lines.
-func (o Options) story(r *report.Report, f report.Finding, fingerprintLifts bool) []string {
-	lines := []string{f.Subject() + ": " + account(f), o.wayOut(f)}
-	if fingerprintLifts && f.Result == report.ResultRefused {
+// findingLines returns the finding and its advice, as printable lines.
+func (o Options) findingLines(r *report.Report, f report.Finding, overridable bool) []string {
+	lines := []string{f.Subject() + ": " + describe(f), o.adviceFor(f)}
+	if overridable && f.Result == report.ResultRefused {
 		lines = append(lines, "If all that this plan destroys is meant, run: "+o.retry(r))
 	}
 	for i, line := range lines {

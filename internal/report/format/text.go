@@ -90,7 +90,9 @@ func (t textWriter) headline(r *report.Report) {
 }
 
 func refusesDestruction(r *report.Report) bool {
-	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Result == report.ResultRefused && f.Action.Destroys() })
+	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool {
+		return f.Result == report.ResultRefused && f.Action.Destroys()
+	})
 }
 
 func objects(n int) string {
@@ -106,12 +108,12 @@ func (t textWriter) advice(sentence string) {
 
 // wrap writes text after a margin, breaking it between words and never inside code or a key.
 func (t textWriter) wrap(firstMargin, margin, text string) {
-	room := max(textWidth-utf8.RuneCountInString(margin), textWidth/2)
+	budget := max(textWidth-utf8.RuneCountInString(margin), textWidth/2)
 	used := 0
 	fmt.Fprint(t, firstMargin)
 	for i, word := range splitOutsideCode(printable.String(text)) {
 		width := utf8.RuneCountInString(word)
-		if i > 0 && used+width > room {
+		if i > 0 && used+width > budget {
 			fmt.Fprint(t, "\n", margin)
 			used = 0
 		} else if i > 0 {
@@ -153,19 +155,21 @@ func (t textWriter) movedBlocks(fixes []report.Fix) {
 		return
 	}
 	for _, fix := range fixes {
-		t.line("\n      moved {\n        from = %s\n        to   = %s\n      }", printable.String(fix.From), printable.String(fix.To))
+		t.line("\n      moved {\n        from = %s\n        to   = %s\n      }", printable.String(fix.From),
+			printable.String(fix.To))
 	}
 }
 
 func (t textWriter) nextStep(r *report.Report) {
 	switch {
-	case r.FingerprintLifts():
-		t.line("\nNothing was changed. If exactly this is meant, run:\n\n  %s", t.paint(printable.String(t.retry(r)), color.Bold))
+	case r.Overridable():
+		t.line("\nNothing was changed. If exactly this is meant, run:\n\n  %s",
+			t.paint(printable.String(t.retry(r)), color.Bold))
 	case r.Strict && r.Fingerprint != "" && t.NoTargets:
 		t.line("\nNothing was changed. In strict mode only `tfguard destroy` destroys, and it takes the whole cluster.")
 	case r.Strict && r.Fingerprint != "":
 		t.line("\nNothing was changed. In strict mode only `tfguard destroy` destroys; its -target narrows it.")
 	default:
-		t.line("\nNothing was changed. No fingerprint lifts this refusal.")
+		t.line("\nNothing was changed. --allow-destroy cannot override this.")
 	}
 }

@@ -15,18 +15,18 @@ import (
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
-// Up to unfolded objects are all shown. Beyond that a list shows its first
-// few, the report its first few lists, and the rest is counted by block.
+// A report of up to maxUnfolded objects shows them all. A longer one shows the first
+// few objects of its first few lists, and counts the rest by block.
 const (
-	unfolded     = 30
+	maxUnfolded  = 30
 	shownPerList = 5
 	shownLists   = 8
 	shownBlocks  = 4
 )
 
 func listLimit(findings []report.Finding) int {
-	if len(findings) <= unfolded {
-		return 2 * unfolded // with a heading for each
+	if len(findings) <= maxUnfolded {
+		return 2 * maxUnfolded // with a heading for each
 	}
 	return shownPerList
 }
@@ -34,8 +34,8 @@ func listLimit(findings []report.Finding) int {
 func (t textWriter) refusals(r *report.Report) {
 	findings := r.With(report.ResultRefused)
 	limit := listLimit(findings)
-	var folded []*twig
-	for i, g := range groves(growTrees(findings, r.Fixes)) {
+	var folded []*causeNode
+	for i, g := range groupByAdvice(buildTrees(findings, r.Fixes)) {
 		if i >= max(limit, shownLists) {
 			folded = append(folded, g.trees...)
 			continue
@@ -77,7 +77,7 @@ func (t textWriter) waivers(findings []report.Finding) {
 	}
 	for _, waiver := range slices.Sorted(maps.Keys(byWaiver)) {
 		t.line("\n%s", t.paint(printable.String(waiver), color.FgCyan))
-		t.trees(objectsOf(byWaiver[waiver]), listLimit(findings), color.FgCyan)
+		t.trees(nodesOf(byWaiver[waiver]), listLimit(findings), color.FgCyan)
 	}
 }
 
@@ -93,49 +93,52 @@ func (t textWriter) warnings(findings []report.Finding) {
 	}
 	t.line("\n%s", t.paint("Warnings", color.FgYellow))
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		t.trees(objectsOf(byRule[rule]), listLimit(findings), color.FgYellow)
+		t.trees(nodesOf(byRule[rule]), listLimit(findings), color.FgYellow)
 	}
 }
 
-// trees draws up to limit twigs, and counts the others.
-func (t textWriter) trees(trees []*twig, limit int, tint color.Attribute) {
-	var twigs []*twig
+// trees draws up to limit nodes, and counts the others.
+func (t textWriter) trees(trees []*causeNode, limit int, colour color.Attribute) {
+	var nodes []*causeNode
 	for _, tree := range trees {
-		twigs = append(twigs, tree.all()...)
+		nodes = append(nodes, tree.all()...)
 	}
-	if limit > 0 && len(twigs) == limit+1 {
+	if limit > 0 && len(nodes) == limit+1 {
 		limit++ // the count would be no shorter
 	}
-	limit = min(limit, len(twigs))
-	shown := twigs[:limit]
-	roots := slices.DeleteFunc(slices.Clone(shown), func(node *twig) bool { return !slices.Contains(trees[:min(len(trees), limit)], node) })
+	limit = min(limit, len(nodes))
+	shown := nodes[:limit]
+	roots := slices.DeleteFunc(slices.Clone(shown), func(node *causeNode) bool {
+		return !slices.Contains(trees[:min(len(trees), limit)], node)
+	})
 	for i, root := range roots {
 		switch {
 		case i+1 < len(roots) && root.sharesCause(roots[i+1]):
-			root.brevity = causeFollows
+			root.causeDisplay = causeOmitted
 		case i > 0 && root.sharesCause(roots[i-1]):
-			root.brevity = causeOfAll
+			root.causeDisplay = causeShared
 		}
-		t.twig(root, shown, "  ", "  ", tint)
+		t.node(root, shown, "  ", "  ", colour)
 	}
-	if limit < len(twigs) {
-		t.line("  %s", t.paint(printable.String(tally(twigs[limit:])), color.Faint))
+	if limit < len(nodes) {
+		t.line("  %s", t.paint(printable.String(countByBlock(nodes[limit:])), color.Faint))
 	}
 }
 
-// twig draws one object after the text first, and all below it after the text rest.
-func (t textWriter) twig(node *twig, shown []*twig, first, rest string, tint color.Attribute) {
-	var children []*twig
+// node draws an object with the prefix first, and the lines below it with the prefix rest.
+func (t textWriter) node(node *causeNode, shown []*causeNode, first, rest string, colour color.Attribute) {
+	var children []*causeNode
 	for _, other := range shown {
 		if slices.Contains(node.children[:min(len(node.children), len(shown))], other) {
 			children = append(children, other)
 		}
 	}
 	if len(node.findings) == 0 {
-		t.line("%s%s %s", first, t.paint(printable.String(node.heading[0]), color.Bold), printable.String(node.heading[1]))
+		t.line("%s%s %s", first, t.paint(printable.String(node.heading[0]), color.Bold),
+			printable.String(node.heading[1]))
 	} else {
 		subject, predicate, notes := node.text()
-		t.line("%s%s%s", first, t.paint(printable.String(subject), tint, color.Bold), printable.String(predicate))
+		t.line("%s%s%s", first, t.paint(printable.String(subject), colour, color.Bold), printable.String(predicate))
 		margin := rest + "  "
 		if len(children) > 0 {
 			margin = rest + "│ "
@@ -144,46 +147,41 @@ func (t textWriter) twig(node *twig, shown []*twig, first, rest string, tint col
 			if strings.HasPrefix(note, "because ") {
 				t.wrap(margin, margin, note)
 			} else {
-				t.line("%s%s", margin, printable.String(note)) // a policy's own words stay whole, for a search of the log
+				// A policy's message is not wrapped, so that a search of the log finds it.
+				t.line("%s%s", margin, printable.String(note))
 			}
 		}
 	}
 	for i, child := range children {
 		if i < len(children)-1 {
-			t.twig(child, shown, rest+"├─ ", rest+"│  ", tint)
+			t.node(child, shown, rest+"├─ ", rest+"│  ", colour)
 		} else {
-			t.twig(child, shown, rest+"└─ ", rest+"   ", tint)
+			t.node(child, shown, rest+"└─ ", rest+"   ", colour)
 		}
 	}
 }
 
 // text returns the line about an object, in two parts, and the notes under it.
-func (t *twig) text() (subject, predicate string, notes []string) {
-	// The guard's own findings, whose rules have no dot, go on from the address as a sentence.
-	own := slices.IndexFunc(t.findings, func(f report.Finding) bool { return !strings.Contains(f.Rule, ".") })
-	lead := max(own, 0)
-	f := t.findings[lead]
+func (t *causeNode) text() (subject, predicate string, notes []string) {
+	// The guard's rules have no dot in their names, and their messages continue the address as a sentence.
+	guardFinding := slices.IndexFunc(t.findings, func(f report.Finding) bool { return !strings.Contains(f.Rule, ".") })
+	mainFinding := max(guardFinding, 0)
+	f := t.findings[mainFinding]
 	switch {
 	case f.Rule == report.RuleDestroy:
 		predicate = " " + f.Message
 	case f.Action == plan.Update && t.cause().Kind != "":
-		predicate, lead = " will be updated in place", -1
-	case own >= 0 && f.Address != "":
+		predicate, mainFinding = " will be updated in place", -1
+	case guardFinding >= 0 && f.Address != "":
 		predicate = " " + f.Message + " [" + f.Rule + "]"
 	default:
 		predicate = ": " + f.Message + " [" + f.Rule + "]"
 	}
-	switch cause := t.cause(); {
-	case cause.Detail == "", t.brevity == causeFollows:
-	case t.brevity == causeOfAll:
-		notes = append(notes, "each because "+cause.Detail)
-	case cause.Kind == report.CauseUnknown:
-		notes = append(notes, cause.Detail)
-	default:
-		notes = append(notes, "because "+cause.Detail)
+	if note := t.causeNote(); note != "" {
+		notes = append(notes, note)
 	}
 	for i, other := range t.findings {
-		if i != lead {
+		if i != mainFinding {
 			notes = append(notes, other.Message+" ["+other.Rule+"]")
 		}
 		if other.Reason != "" && !strings.Contains(other.Message, other.Reason) {
@@ -193,10 +191,23 @@ func (t *twig) text() (subject, predicate string, notes []string) {
 	return f.Subject(), predicate, notes
 }
 
-// tally counts the objects that are folded away, by block.
-func tally(twigs []*twig) string {
+func (t *causeNode) causeNote() string {
+	switch cause := t.cause(); {
+	case cause.Detail == "", t.causeDisplay == causeOmitted:
+		return ""
+	case t.causeDisplay == causeShared:
+		return "each because " + cause.Detail
+	case cause.Kind == report.CauseUnknown:
+		return cause.Detail
+	default:
+		return "because " + cause.Detail
+	}
+}
+
+// countByBlock counts the objects that are folded away, by block.
+func countByBlock(nodes []*causeNode) string {
 	counts, total := map[string]int{}, 0
-	for _, t := range twigs {
+	for _, t := range nodes {
 		if len(t.findings) == 0 {
 			continue
 		}

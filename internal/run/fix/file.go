@@ -54,7 +54,8 @@ func appendBlocks(dir string, fixes []report.Fix) (*edit, error) {
 	e := &edit{path: filepath.Join(dir, FileName)}
 	e.old, err = os.ReadFile(e.path)
 	flags := os.O_WRONLY | os.O_APPEND
-	if e.created = errors.Is(err, fs.ErrNotExist); e.created {
+	e.created = errors.Is(err, fs.ErrNotExist)
+	if e.created {
 		flags |= os.O_CREATE | os.O_EXCL
 	} else if err != nil {
 		return nil, err
@@ -63,23 +64,21 @@ func appendBlocks(dir string, fixes []report.Fix) (*edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.added = continuation(e.old, string(blocks))
+	e.added = withSeparator(e.old, string(blocks))
 	written, err := file.Write(e.added)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		e.added = e.added[:written]
 		return nil, errors.Join(err, e.undo())
 	}
 	return e, nil
 }
 
-// continuation sets the blocks off from the old text by an empty line, with that text's line endings.
-func continuation(old []byte, blocks string) []byte {
-	switch text := strings.ReplaceAll(string(old), "\r\n", "\n"); {
-	case text == "", strings.HasSuffix(text, "\n\n"):
-	case strings.HasSuffix(text, "\n"):
-		blocks = "\n" + blocks
-	default:
-		blocks = "\n\n" + blocks
+// withSeparator puts an empty line between the old text and the blocks, and uses the old text's line endings.
+func withSeparator(old []byte, blocks string) []byte {
+	if text := strings.ReplaceAll(string(old), "\r\n", "\n"); text != "" {
+		newlines := len(text) - len(strings.TrimRight(text, "\n"))
+		blocks = strings.Repeat("\n", max(0, 2-newlines)) + blocks
 	}
 	if bytes.Contains(old, []byte("\r\n")) {
 		blocks = strings.ReplaceAll(blocks, "\n", "\r\n")
@@ -94,7 +93,8 @@ func (e *edit) undo() error {
 	case err != nil:
 		return err
 	case string(current) != string(e.old)+string(e.added):
-		return fmt.Errorf("%s changed while it was being tested, so it was left as it is: check the moved blocks at its end", FileName)
+		return fmt.Errorf("%s changed while it was being tested, so it was left as it is: "+
+			"check the moved blocks at its end", FileName)
 	case e.created:
 		return os.Remove(e.path)
 	default:

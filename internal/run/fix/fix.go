@@ -1,4 +1,4 @@
-// Package fix writes the moved blocks that clear a refusal, and keeps only those that a new plan bears out.
+// Package fix writes the moved blocks that clear a refusal, and keeps only those that a new plan confirms.
 package fix
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// Fixer mends the renames of one cluster, which its caller has locked.
+// Fixer writes moved blocks for one cluster, which its caller has locked.
 type Fixer struct {
 	// Dir is the root module.
 	Dir string
@@ -27,9 +27,9 @@ type Outcome struct {
 	Rejections []string
 }
 
-// Run starts from the report of a plan. It goes on while there are fixes, since
-// one move can make known the values that tell other objects apart. The outcome
-// holds beside an error: no block stays unless a plan has proved it.
+// Run starts from the report of a plan. It repeats while there are fixes, since one move
+// can reveal the values that tell other objects apart. The outcome is valid even with
+// an error: no block stays unless a plan has confirmed it.
 func (f Fixer) Run(ctx context.Context, r *report.Report) (Outcome, error) {
 	o := Outcome{Report: r}
 	rejected := map[report.Fix]bool{}
@@ -44,17 +44,18 @@ func (f Fixer) Run(ctx context.Context, r *report.Report) (Outcome, error) {
 		}
 		next, err := f.Plan(ctx)
 		if err != nil {
-			return o, errors.Join(fmt.Errorf("the plan with the new moved blocks failed, so they were not kept: %w", err), edit.undo())
+			err = fmt.Errorf("the plan with the new moved blocks failed, so they were not kept: %w", err)
+			return o, errors.Join(err, edit.undo())
 		}
-		blamed, why := disprove(o.Report, next, fixes)
-		if len(blamed) == 0 {
+		bad, why := rejectedFixes(o.Report, next, fixes)
+		if len(bad) == 0 {
 			o.Report, o.Kept = next, append(o.Kept, fixes...)
 			continue
 		}
 		if err := edit.undo(); err != nil {
 			return o, err
 		}
-		for _, fix := range blamed {
+		for _, fix := range bad {
 			rejected[fix] = true
 		}
 		o.Rejections = append(o.Rejections, why)
@@ -74,30 +75,31 @@ func losses(r *report.Report) map[loss]*report.Cause {
 	return found
 }
 
-// disprove returns the fixes to give up, which are none if the plan after them destroys less and nothing new.
-func disprove(before, after *report.Report, fixes []report.Fix) (blamed []report.Fix, why string) {
+// rejectedFixes returns the fixes to undo. There are none if the new plan destroys less, and nothing new.
+func rejectedFixes(before, after *report.Report, fixes []report.Fix) (bad []report.Fix, why string) {
 	byAddress := map[string]report.Fix{}
 	for _, fix := range fixes {
 		byAddress[fix.From], byAddress[fix.To] = fix, fix
 	}
 	was, now := losses(before), losses(after)
-	var stranger string
+	var newlyDestroyed string
 	for _, f := range after.Findings {
 		fix, moved := byAddress[f.Address]
+		if f.Cause == nil || moved && (f.Deposed != "" || f.Address == fix.To && replacedAnyway(f.Cause)) {
+			continue
+		}
 		switch {
-		case f.Cause == nil:
-		case moved && (f.Deposed != "" || f.Address == fix.To && rightlyMoved(f.Cause)):
 		case moved:
-			blamed, why = append(blamed, fix), f.Address+" would be destroyed in spite of its block"
+			bad, why = append(bad, fix), f.Address+" would be destroyed in spite of its block"
 		case was[loss{f.Address, f.Deposed, f.Rule}] == nil:
-			stranger = f.Address
+			newlyDestroyed = f.Address
 		}
 	}
 	switch {
-	case len(blamed) > 0:
-		return blamed, why
-	case stranger != "":
-		return fixes, "with them the plan would also destroy " + stranger
+	case len(bad) > 0:
+		return bad, why
+	case newlyDestroyed != "":
+		return fixes, "with them the plan would also destroy " + newlyDestroyed
 	case len(now) >= len(was):
 		return fixes, "with them the plan would destroy no less"
 	default:
@@ -105,7 +107,7 @@ func disprove(before, after *report.Report, fixes []report.Fix) (blamed []report
 	}
 }
 
-// rightlyMoved reports whether a moved object would be replaced at its old address too.
-func rightlyMoved(cause *report.Cause) bool {
+// replacedAnyway reports whether a moved object would be replaced at its old address too.
+func replacedAnyway(cause *report.Cause) bool {
 	return cause.Kind == report.CauseTainted || cause.Kind == report.CauseRequested || cause.Kind == report.CauseCascade
 }

@@ -95,11 +95,13 @@ func asVariables(o Outputs) (Outputs, error) {
 	renamed, from := Outputs{}, map[string]string{}
 	for _, name := range o.names() {
 		if !isName(name) {
-			return nil, fmt.Errorf("the output %q cannot be a variable: name it with ASCII letters, digits, _ and -", name)
+			return nil, fmt.Errorf("the output %q cannot be a variable: name it with ASCII letters, digits, _ and -",
+				name)
 		}
 		variable := strings.ReplaceAll(name, "-", "_")
 		if other, taken := from[variable]; taken {
-			return nil, fmt.Errorf("the outputs %q and %q would both be the variable %s: rename one", other, name, variable)
+			return nil, fmt.Errorf("the outputs %q and %q would both be the variable %s: rename one",
+				other, name, variable)
 		}
 		renamed[variable], from[variable] = o[name], name
 	}

@@ -14,14 +14,16 @@ import (
 )
 
 func (o Output) decode() (cty.Value, error) {
+	errType := errors.New("its value does not fit its type") // cty's errors could quote the value
 	t, err := ctyjson.UnmarshalType(o.Type)
-	if err == nil {
-		var value cty.Value
-		if value, err = ctyjson.Unmarshal(o.Value, t); err == nil {
-			return value, nil
-		}
+	if err != nil {
+		return cty.NilVal, errType
 	}
-	return cty.NilVal, errors.New("its value does not fit its type") // err could quote the value
+	value, err := ctyjson.Unmarshal(o.Value, t)
+	if err != nil {
+		return cty.NilVal, errType
+	}
+	return value, nil
 }
 
 // Raw returns what the engine's `output -raw NAME` prints.
@@ -30,7 +32,8 @@ func (o Output) Raw() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if value, err = convert.Convert(value, cty.String); err != nil || value.IsNull() {
+	value, err = convert.Convert(value, cty.String)
+	if err != nil || value.IsNull() {
 		return "", errors.New("-raw prints only a string, a number or a bool; use -json")
 	}
 	return value.AsString(), nil
@@ -51,7 +54,7 @@ func (o Output) HCL() (string, error) {
 	return expression(value, ""), nil
 }
 
-// expression spells a value that starts on a line with the margin.
+// expression formats a value as HCL. margin is the indent of the line on which it starts.
 func expression(v cty.Value, margin string) string {
 	t := v.Type()
 	var text string
@@ -65,7 +68,9 @@ func expression(v cty.Value, margin string) string {
 	case t == cty.Bool:
 		return strconv.FormatBool(v.True())
 	case t.IsMapType() || t.IsObjectType():
-		text = "{" + elements(v, margin, func(key cty.Value, value string) string { return strconv.Quote(key.AsString()) + " = " + value }) + "}"
+		text = "{" + elements(v, margin, func(key cty.Value, value string) string {
+			return strconv.Quote(key.AsString()) + " = " + value
+		}) + "}"
 	default:
 		text = "[" + elements(v, margin, func(_ cty.Value, value string) string { return value + "," }) + "]"
 	}

@@ -32,7 +32,8 @@ func size(v cty.Value, limit, depth int) int {
 		return ValueBytes + len(v.AsString())
 	case v.Type() == cty.Number:
 		exponent := v.AsBigFloat().MantExp(nil)
-		if exponent = max(exponent, -exponent); exponent > maxExponent {
+		exponent = max(exponent, -exponent)
+		if exponent > maxExponent {
 			return limit + 1
 		}
 		return ValueBytes + exponent/3
@@ -44,7 +45,8 @@ func size(v cty.Value, limit, depth int) int {
 		if key.Type() == cty.String && !v.Type().IsSetType() {
 			total += len(key.AsString())
 		}
-		if total += size(element, limit-total, depth+1); total > limit {
+		total += size(element, limit-total, depth+1)
+		if total > limit {
 			break
 		}
 	}
@@ -66,7 +68,8 @@ func (m metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, nil
 	}
 	v, _ := m.Expression.Value(ctx) // the real evaluation reports the errors
-	if m.room -= Size(v, m.room); m.room < 0 {
+	m.room -= Size(v, m.room)
+	if m.room < 0 {
 		return cty.DynamicVal, nil
 	}
 	return v, nil

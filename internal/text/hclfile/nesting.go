@@ -60,7 +60,8 @@ func checkNesting(text []byte, name string, lineBased bool) hcl.Diagnostics {
 		case isOperator(token.Type):
 			top.chain++
 		}
-		if top = &stack[len(stack)-1]; top.outer+top.chain+top.inner > MaxNesting {
+		top = &stack[len(stack)-1]
+		if top.outer+top.chain+top.inner > MaxNesting {
 			return tooDeep(token.Range)
 		}
 	}

@@ -9,7 +9,8 @@ const SettingsName = "tfguard.hcl"
 func PolicySchema() *hcl.BodySchema {
 	name := []string{"name"}
 	return &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "protect", LabelNames: name}, {Type: "allow", LabelNames: name}, {Type: "rule", LabelNames: name}, {Type: "packs"},
+		{Type: "protect", LabelNames: name}, {Type: "allow", LabelNames: name}, {Type: "rule", LabelNames: name},
+		{Type: "packs"},
 	}}
 }
 
@@ -17,6 +18,7 @@ func PolicySchema() *hcl.BodySchema {
 func SettingsSchema() *hcl.BodySchema {
 	schema := PolicySchema()
 	schema.Attributes = []hcl.AttributeSchema{{Name: "cluster"}, {Name: "values"}}
-	schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: "engine"}, hcl.BlockHeaderSchema{Type: "hook", LabelNames: []string{"name"}})
+	schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: "engine"},
+		hcl.BlockHeaderSchema{Type: "hook", LabelNames: []string{"name"}})
 	return schema
 }

@@ -12,10 +12,10 @@ import (
 )
 
 // GitHub's runner obeys a command that starts with logCommand anywhere in a line of the log.
-// The other spelling means the same in JSON and in an instance key.
-const logCommand, logCommandSpelledOut = "##[", `##\u005b`
+// The escaped form means the same in JSON and in an instance key.
+const logCommand, logCommandEscaped = "##[", `##\u005b`
 
-// String spells out control and invisible characters, so that a user's text
+// String escapes control and invisible characters, so that a user's text
 // stays on one line and cannot drive a terminal.
 func String(text string) string {
 	var out strings.Builder
@@ -26,7 +26,7 @@ func String(text string) string {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
-	return strings.ReplaceAll(out.String(), logCommand, logCommandSpelledOut)
+	return strings.ReplaceAll(out.String(), logCommand, logCommandEscaped)
 }
 
 // Lines is String for text whose lines and tabs should stay, such as a log.
@@ -42,7 +42,7 @@ func Lines(text string) string {
 	return WithoutCommands(strings.Join(lines, "\n"))
 }
 
-// WithoutCommands respells a :: that starts a line, where the runner would take it for a command.
+// WithoutCommands escapes a :: that starts a line, which GitHub's runner would take for a command.
 func WithoutCommands(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
@@ -66,5 +66,5 @@ func JSON(encoded []byte) []byte {
 			line = fmt.Appendf(line, `\u%04x`, unit)
 		}
 	}
-	return bytes.ReplaceAll(line, []byte(logCommand), []byte(logCommandSpelledOut))
+	return bytes.ReplaceAll(line, []byte(logCommand), []byte(logCommandEscaped))
 }

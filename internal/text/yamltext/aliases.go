@@ -29,7 +29,8 @@ func CheckAliases(text []byte) (line int, err error) {
 			return 0
 		}
 		if n.Kind == yaml.AliasNode { // its anchor comes first, so it was measured already
-			if expanded += sizes[n.Alias]; expanded > maxAliasBytes {
+			expanded += sizes[n.Alias]
+			if expanded > maxAliasBytes {
 				line, err = n.Line, ErrAliases
 			}
 			return sizes[n.Alias]

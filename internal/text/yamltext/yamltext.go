@@ -6,7 +6,6 @@ package yamltext
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
@@ -26,7 +25,8 @@ func Key(text string) *yaml.Node {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	lower := strings.ToLower(text)
 	reserved := []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-	if strings.IndexAny(lower, letters) != 0 || strings.Trim(lower, letters+"0123456789_-./") != "" || slices.Contains(reserved, lower) {
+	isName := strings.IndexAny(lower, letters) == 0 && strings.Trim(lower, letters+"0123456789_-./") == ""
+	if !isName || slices.Contains(reserved, lower) {
 		return String(text)
 	}
 	return Literal(text)
@@ -37,6 +37,9 @@ func Encode(root *yaml.Node) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(root), encoder.Close())
+	if err := encoder.Encode(root); err != nil {
+		return nil, err
+	}
+	err := encoder.Close()
 	return out.Bytes(), err
 }

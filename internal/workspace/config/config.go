@@ -64,7 +64,8 @@ func (c *Config) decode(body hcl.Body) hcl.Diagnostics {
 	}
 	for i, block := range content.Blocks.OfType("engine") {
 		if i > 0 {
-			return diags.Extend(hclfile.Problem(block.DefRange, "Duplicate engine block", "A directory has one engine."))
+			return diags.Extend(hclfile.Problem(block.DefRange,
+				"Duplicate engine block", "A directory has one engine."))
 		}
 		diags = diags.Extend(c.decodeEngine(block))
 	}
@@ -88,12 +89,14 @@ func (c *Config) decodeEngine(block *hcl.Block) hcl.Diagnostics {
 	if diags := gohcl.DecodeBody(block.Body, nil, &c.Engine); diags.HasErrors() {
 		return diags
 	}
-	// A path is for --engine: this file comes with the change under review.
+	// Only --engine may give a path, since this file is part of the change under review.
 	if name := c.Engine.Name; name != "" && name != "terraform" && name != "opentofu" && name != "tofu" {
-		return hclfile.Problem(placeOf(block, "name"), "Unknown engine", `The name is "terraform" or "opentofu". Give a binary's path with --engine.`)
+		return hclfile.Problem(placeOf(block, "name"), "Unknown engine",
+			`The name is "terraform" or "opentofu". Give a binary's path with --engine.`)
 	}
 	if _, err := version.NewConstraint(c.Engine.Version); c.Engine.Version != "" && err != nil {
-		return hclfile.Problem(placeOf(block, "version"), "Invalid engine version", `Give a version or a constraint, such as "~> 1.11".`)
+		return hclfile.Problem(placeOf(block, "version"), "Invalid engine version",
+			`Give a version or a constraint, such as "~> 1.11".`)
 	}
 	return nil
 }

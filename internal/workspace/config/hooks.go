@@ -24,18 +24,25 @@ func (c *Config) decodeHook(block *hcl.Block) hcl.Diagnostics {
 	}
 	name := block.Labels[0]
 	timeout, err := time.ParseDuration(fields.Timeout)
+	isUnknown := func(o report.Operation) bool { return o != report.Apply && o != report.Destroy }
 	switch {
 	case slices.ContainsFunc(c.Hooks, func(h hook.Hook) bool { return h.Name == name }):
 		return hclfile.Problem(block.DefRange, "Duplicate hook", "Another hook has this name.")
 	case len(fields.Command) == 0 || fields.Command[0] == "":
-		return hclfile.Problem(placeOf(block, "command"), "Empty command", `List the program and its arguments, as in ["cobbler", "sync"].`)
-	case slices.ContainsFunc(fields.After, func(o report.Operation) bool { return o != report.Apply && o != report.Destroy }):
-		return hclfile.Problem(placeOf(block, "after"), "Unknown operation", `A hook runs after "apply", "destroy" or both.`)
+		return hclfile.Problem(placeOf(block, "command"), "Empty command",
+			`List the program and its arguments, as in ["cobbler", "sync"].`)
+	case slices.ContainsFunc(fields.After, isUnknown):
+		return hclfile.Problem(placeOf(block, "after"), "Unknown operation",
+			`A hook runs after "apply", "destroy" or both.`)
 	case fields.Types != nil && len(fields.Types) == 0:
-		return hclfile.Problem(placeOf(block, "types"), "Empty list of types", "Leave types out to run the hook after any change.")
+		return hclfile.Problem(placeOf(block, "types"), "Empty list of types",
+			"Leave types out to run the hook after any change.")
 	case err != nil || timeout <= 0:
-		return hclfile.Problem(placeOf(block, "timeout"), "Invalid timeout", `Give a duration above zero, such as "90s" or "5m".`)
+		return hclfile.Problem(placeOf(block, "timeout"), "Invalid timeout",
+			`Give a duration above zero, such as "90s" or "5m".`)
 	}
-	c.Hooks = append(c.Hooks, hook.Hook{Name: name, After: fields.After, Types: fields.Types, Command: fields.Command, Timeout: timeout})
+	c.Hooks = append(c.Hooks, hook.Hook{
+		Name: name, After: fields.After, Types: fields.Types, Command: fields.Command, Timeout: timeout,
+	})
 	return nil
 }

@@ -21,12 +21,12 @@ const maxValueBytes = 256 << 20
 type source struct {
 	name string
 	text []byte
-	// unnumbered is set where the user has no file in which to find a line.
-	unnumbered bool
+	// noLines is set for text that is not a file, so that errors give no line number.
+	noLines bool
 }
 
 func (s source) at(line int) Origin {
-	if s.unnumbered {
+	if s.noLines {
 		line = 0
 	}
 	return Origin{s.name, line}
@@ -55,8 +55,11 @@ func readJSON(name string, text []byte) (*node, error) {
 
 func readJSONValue(s source) (*node, error) {
 	// The standard parser goes first because it bounds the depth.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(s.text, new(json.RawMessage))); ok {
-		return nil, s.at(lineAt(s.text, int(syntax.Offset)-1)).errorf("this is not valid JSON; look for a stray or missing comma, quote or bracket, or a comment")
+	err := json.Unmarshal(s.text, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		origin := s.at(lineAt(s.text, int(syntax.Offset)-1))
+		return nil, origin.errorf(
+			"this is not valid JSON; look for a stray or missing comma, quote or bracket, or a comment")
 	}
 	expr, diags := hcljson.ParseExpression(s.text, s.name)
 	if diags.HasErrors() {
@@ -91,7 +94,7 @@ func readTFVars(name string, text []byte) (*node, error) {
 // ParseVar gives the value of `-var name=text` as JSON. As with the engine, the
 // text is taken as it is for a variable of a primitive type or of none, and is HCL for any other.
 func ParseVar(name, text string, variable tfconfig.Variable) (json.RawMessage, error) {
-	s := source{name: "-var " + name, text: []byte(text), unnumbered: true}
+	s := source{name: "-var " + name, text: []byte(text), noLines: true}
 	value := &node{Origin: s.at(0), kind: kindString, text: text}
 	if variable.Typed && !variable.Type.IsPrimitiveType() {
 		expr, diags := hclfile.ParseExpression(s.text, s.name)
@@ -99,14 +102,15 @@ func ParseVar(name, text string, variable tfconfig.Variable) (json.RawMessage, e
 			return nil, s.problem(diags)
 		}
 		var err error
-		if value, err = s.evaluate(expr); err != nil {
+		value, err = s.evaluate(expr)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if !variable.Typed {
 		return value.raw(), nil
 	}
-	value, err := fitVariable(name, variable, value)
+	value, err := coerceVariable(name, variable, value)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +127,8 @@ func (s source) expression(expr hcl.Expression, depth int) (*node, error) {
 		list := &node{Origin: origin, kind: kindList, items: make([]*node, len(items))}
 		for i, item := range items {
 			var err error
-			if list.items[i], err = s.expression(item, depth+1); err != nil {
+			list.items[i], err = s.expression(item, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -169,7 +174,8 @@ func (s source) evaluate(expr hcl.Expression) (*node, error) {
 	}
 	origin := s.at(expr.Range().Start.Line)
 	if hclfile.Size(value, maxValueBytes) > maxValueBytes {
-		return nil, origin.errorf("this value is larger than %d MB, or has an exponent beyond ±10000", maxValueBytes>>20)
+		return nil, origin.errorf("this value is larger than %d MB, or has an exponent beyond ±10000",
+			maxValueBytes>>20)
 	}
 	return fromCty(value, origin), nil
 }

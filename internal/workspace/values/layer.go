@@ -71,7 +71,7 @@ func JSONLayer(name string, variables map[string]json.RawMessage) (Layer, error)
 	origin := Origin{File: name}
 	root := newMap(origin)
 	for key, raw := range variables {
-		value, err := readJSONValue(source{name: name, text: raw, unnumbered: true})
+		value, err := readJSONValue(source{name: name, text: raw, noLines: true})
 		if err != nil {
 			return Layer{}, err
 		}

@@ -44,8 +44,8 @@ const (
 	kindBool   kind = "a boolean"
 	kindList   kind = "a list"
 	kindMap    kind = "a map"
-	// kindBare is an unquoted YAML scalar, which has no meaning until it has a type.
-	kindBare kind = "a single value"
+	// kindPlain is an unquoted YAML scalar, which has no meaning until it has a type.
+	kindPlain kind = "a single value"
 )
 
 // node is a value with its origin. It does not change once it is built, so layers can share it.
@@ -100,7 +100,7 @@ func (n *node) size() int {
 	return total
 }
 
-// merge lays one value over another, either of which may be nil.
+// merge merges above into below. Either may be nil.
 func merge(below, above *node) *node {
 	if above == nil {
 		return below
@@ -130,7 +130,7 @@ func (n *node) raw() json.RawMessage {
 		data = []byte("null")
 	case kindNumber, kindBool:
 		data = []byte(n.text)
-	case kindString, kindBare:
+	case kindString, kindPlain:
 		data, _ = json.Marshal(n.text)
 	case kindMap:
 		data, _ = json.Marshal(n.rawFields())

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,30 +14,31 @@ import (
 // maxDigits is about what the engine's 512-bit numbers hold exactly.
 const maxDigits = 150
 
-func fitScalar(n *node, t cty.Type, at path) (*node, error) {
-	fitted := &node{Origin: n.Origin, kind: n.kind, text: n.text}
+func coerceScalar(n *node, t cty.Type, at path) (*node, error) {
+	coerced := &node{Origin: n.Origin, kind: n.kind, text: n.text}
 	var err error
 	switch {
 	case t != cty.DynamicPseudoType:
-		fitted.kind = kindOf(t)
-	case n.kind == kindBare:
-		fitted.kind, err = guess(n.text)
+		coerced.kind = kindOf(t)
+	case n.kind == kindPlain:
+		coerced.kind, err = inferKind(n.text)
 	}
 	switch {
 	case err != nil:
-	case fitted.kind == kindNumber:
-		fitted.text, err = number(n)
-	case fitted.kind == kindBool:
-		fitted.text, err = boolean(n)
+		return nil, n.errorf("%s %v", at, err)
+	case coerced.kind == kindNumber:
+		coerced.text, err = number(n)
+	case coerced.kind == kindBool:
+		coerced.text, err = boolean(n)
 	}
 	if err != nil {
 		return nil, n.errorf("%s %v", at, err)
 	}
-	return fitted, nil
+	return coerced, nil
 }
 
-// guess gives a kind to a bare scalar that has no declared type, unless YAML readers or people would disagree on it.
-func guess(text string) (kind, error) {
+// inferKind gives a kind to an unquoted scalar that has no declared type, unless it is ambiguous.
+func inferKind(text string) (kind, error) {
 	switch strings.ToLower(text) {
 	case "true", "false":
 		return kindBool, nil
@@ -46,48 +48,56 @@ func guess(text string) (kind, error) {
 	if _, ok := decimal(text, true); !ok {
 		return kindString, nil
 	}
-	if !isJSONNumber(text) || strings.ContainsAny(text, "eE") || strings.Contains(text, ".") && strings.HasSuffix(text, "0") {
-		return "", errors.New("has no declared type and would not keep its spelling as a number: quote it, or write a plain decimal with no leading or trailing zero")
+	trailingZero := strings.Contains(text, ".") && strings.HasSuffix(text, "0")
+	if !isJSONNumber(text) || strings.ContainsAny(text, "eE") || trailingZero {
+		return "", errors.New("has no declared type and would not keep its spelling as a number: quote it, " +
+			"or write a plain decimal with no leading or trailing zero")
 	}
 	return kindNumber, nil
 }
 
 func boolean(n *node) (string, error) {
 	word := n.text
-	if n.kind == kindBare || n.kind == kindBool {
+	if n.kind == kindPlain || n.kind == kindBool {
 		word = strings.ToLower(word)
 	}
-	switch {
-	case word == "true", n.kind == kindString && word == "1", n.kind == kindBare && (word == "yes" || word == "on" || word == "y"):
-		return "true", nil
-	case word == "false", n.kind == kindString && word == "0", n.kind == kindBare && (word == "no" || word == "off" || word == "n"):
-		return "false", nil
+	yes, no := []string{"true"}, []string{"false"}
+	switch n.kind {
+	case kindString:
+		yes, no = append(yes, "1"), append(no, "0")
+	case kindPlain:
+		yes, no = append(yes, "yes", "on", "y"), append(no, "no", "off", "n")
+	}
+	if slices.Contains(yes, word) || slices.Contains(no, word) {
+		return strconv.FormatBool(slices.Contains(yes, word)), nil
 	}
 	return "", errors.New("must be true or false")
 }
 
 // number returns a scalar as a JSON number with every digit.
 func number(n *node) (string, error) {
-	text, ok := decimal(n.text, n.kind == kindBare)
+	text, ok := decimal(n.text, n.kind == kindPlain)
 	digits := strings.TrimLeft(n.text, "+-")
 	switch {
 	case !ok:
 		return "", errors.New("must be a number")
-	case n.kind == kindBare && len(digits) > 1 && digits[0] == '0' && isDigits(digits):
-		return "", errors.New("has a leading zero, which some YAML readers take as octal: drop the zero, or write 0o for octal")
+	case n.kind == kindPlain && len(digits) > 1 && digits[0] == '0' && isDigits(digits):
+		return "", errors.New(
+			"has a leading zero, which some YAML readers take as octal: drop the zero, or write 0o for octal")
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil || len(text) > 2*maxDigits || isDigits(text) && len(text) > maxDigits {
 		return "", errors.New("is too large a number to keep exactly")
 	}
-	// The engine writes out every zero of 1e-99999999, and takes no interrupt meanwhile.
-	if mantissa, _, _ := strings.Cut(strings.ToLower(text), "e"); value == 0 && strings.ContainsAny(mantissa, "123456789") {
+	// The engine would write out every zero of 1e-99999999, and cannot be interrupted meanwhile.
+	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
+	if value == 0 && strings.ContainsAny(mantissa, "123456789") {
 		return "", errors.New("is too small a number to keep exactly")
 	}
 	return text, nil
 }
 
-// decimal respells a number as JSON wants it. YAML also has 0x1F, 0o17, 0b11 and 1_000.
+// decimal rewrites a number in JSON's syntax. YAML also has 0x1F, 0o17, 0b11 and 1_000.
 func decimal(text string, isYAML bool) (string, bool) {
 	sign := ""
 	if rest, negative := strings.CutPrefix(text, "-"); negative {
@@ -113,7 +123,8 @@ func decimal(text string, isYAML bool) (string, bool) {
 	if !isDigits(whole + fraction) {
 		return "", false
 	}
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		whole = "0"
 	}
 	text = sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent

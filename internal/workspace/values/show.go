@@ -10,14 +10,14 @@ import (
 
 // Entry is one value that a single layer gave: a scalar, a list or an empty map.
 type Entry struct {
-	// Key is the way to it from the variable's name, such as pools.web.size.
+	// Key is the path from the variable's name, such as pools.web.size.
 	Key   string          `json:"key"`
 	Value json.RawMessage `json:"value"`
 	Origin
 }
 
-// shown returns the values with each secret variable as one masked string.
-func (v *Values) shown() *node {
+// masked returns the values with each secret variable as one masked string.
+func (v *Values) masked() *node {
 	root := newMap(Origin{})
 	for name, n := range v.root.fields {
 		if isSecret(v.variables[name]) {
@@ -28,8 +28,8 @@ func (v *Values) shown() *node {
 	return root
 }
 
-// Masked returns each variable's value, fit to print.
-func (v *Values) Masked() map[string]json.RawMessage { return v.shown().rawFields() }
+// Masked returns each variable's value, with secrets masked.
+func (v *Values) Masked() map[string]json.RawMessage { return v.masked().rawFields() }
 
 // Entries lists where each value came from, in the order of the keys. Secrets are masked.
 func (v *Values) Entries() []Entry {
@@ -43,15 +43,15 @@ func (v *Values) Entries() []Entry {
 			walk(value, at.key(key))
 		}
 	}
-	for name, n := range v.shown().sorted() {
+	for name, n := range v.masked().sorted() {
 		walk(n, path{text: name})
 	}
 	return entries
 }
 
-// YAML returns the values, fit to print. With explain, each entry has its origin in a comment.
+// YAML returns the values, with secrets masked. With explain, each entry has its origin in a comment.
 func (v *Values) YAML(explain bool) ([]byte, error) {
-	return yamltext.Encode(v.shown().yaml(explain))
+	return yamltext.Encode(v.masked().yaml(explain))
 }
 
 func (n *node) yaml(explain bool) *yaml.Node {

@@ -14,7 +14,7 @@ import (
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
-// path names a place inside a variable. It stops at the name of a secret one, whose keys are secret too.
+// path names a value inside a variable. For a secret variable it is just the name, since its keys are secret too.
 type path struct {
 	text   string
 	secret bool
@@ -38,29 +38,32 @@ func (p path) step(step string) path {
 	return p
 }
 
-// fitVariable gives a value its variable's type. Whatever the engine would
+// coerceVariable gives a value its variable's type. Whatever the engine would
 // reject is rejected here, since the engine's error can quote the value.
-func fitVariable(name string, variable tfconfig.Variable, n *node) (*node, error) {
-	return fit(n, variable.Type, path{name, isSecret(variable)})
+func coerceVariable(name string, variable tfconfig.Variable, n *node) (*node, error) {
+	return coerce(n, variable.Type, path{name, isSecret(variable)})
 }
 
-func fit(n *node, t cty.Type, at path) (fitted *node, err error) {
+func coerce(n *node, t cty.Type, at path) (coerced *node, err error) {
 	switch {
 	case n.kind == kindNull:
 		return n, nil
 	case n.kind == kindMap && (t == cty.DynamicPseudoType || t.IsMapType() || t.IsObjectType()):
-		fitted, err = fitMap(n, t, at)
+		coerced, err = coerceMap(n, t, at)
 	case n.kind == kindList && (t == cty.DynamicPseudoType || t.IsListType() || t.IsSetType() || t.IsTupleType()):
-		fitted, err = fitList(n, t, at)
+		coerced, err = coerceList(n, t, at)
 	case n.kind != kindMap && n.kind != kindList && (t == cty.DynamicPseudoType || t.IsPrimitiveType()):
-		return fitScalar(n, t, at)
+		return coerceScalar(n, t, at)
 	default:
 		return nil, n.errorf("%s must be %s, not %s", at, kindOf(t), n.kind)
 	}
-	if err == nil && t.IsCollectionType() && t.HasDynamicTypes() && (at.secret || fitted.size() <= largestUnified) && !converts(fitted, t) {
+	if err != nil || !t.IsCollectionType() || !t.HasDynamicTypes() {
+		return coerced, err
+	}
+	if (at.secret || coerced.size() <= maxUnifiedValues) && !converts(coerced, t) {
 		return nil, n.errorf("the elements of %s must all have the same type", at)
 	}
-	return fitted, err
+	return coerced, nil
 }
 
 func kindOf(t cty.Type) kind {
@@ -78,9 +81,9 @@ func kindOf(t cty.Type) kind {
 	}
 }
 
-// largestUnified leaves a larger value to the engine, which can be interrupted:
+// maxUnifiedValues leaves a larger value to the engine, which can be interrupted:
 // the search for one type is quadratic, and takes hours for a megabyte.
-const largestUnified = 500
+const maxUnifiedValues = 500
 
 // converts reports whether the engine finds one type for the `any` in t.
 func converts(n *node, t cty.Type) bool {
@@ -92,13 +95,13 @@ func converts(n *node, t cty.Type) bool {
 	return err == nil
 }
 
-func fitMap(n *node, t cty.Type, at path) (*node, error) {
+func coerceMap(n *node, t cty.Type, at path) (*node, error) {
 	if t.IsObjectType() {
 		if err := checkAttributes(n, t, at); err != nil {
 			return nil, err
 		}
 	}
-	fitted := newMap(n.Origin)
+	coerced := newMap(n.Origin)
 	for key, value := range n.sorted() {
 		element := cty.DynamicPseudoType
 		if t.IsObjectType() {
@@ -107,24 +110,25 @@ func fitMap(n *node, t cty.Type, at path) (*node, error) {
 			element = t.ElementType()
 		}
 		var err error
-		if fitted.fields[key], err = fit(value, element, at.key(key)); err != nil {
+		coerced.fields[key], err = coerce(value, element, at.key(key))
+		if err != nil {
 			return nil, err
 		}
 	}
-	return fitted, nil
+	return coerced, nil
 }
 
-// checkAttributes is stricter than the engine, which drops a misspelt attribute without a word.
+// checkAttributes is stricter than the engine, which silently drops a misspelt attribute.
 func checkAttributes(n *node, t cty.Type, at path) error {
 	declared := slices.Sorted(maps.Keys(t.AttributeTypes()))
 	for key, value := range n.sorted() {
-		switch {
-		case t.HasAttribute(key):
-		case at.secret:
-			return value.errorf("the type of %s has no such attribute%s", at, suggestion(key, declared))
-		default:
-			return value.errorf("the type of %s has no attribute %q%s", at, key, suggestion(key, declared))
+		if t.HasAttribute(key) {
+			continue
 		}
+		if at.secret {
+			return value.errorf("the type of %s has no such attribute%s", at, suggestion(key, declared))
+		}
+		return value.errorf("the type of %s has no attribute %q%s", at, key, suggestion(key, declared))
 	}
 	for _, key := range declared {
 		if n.fields[key] == nil && !t.AttributeOptional(key) {
@@ -134,11 +138,11 @@ func checkAttributes(n *node, t cty.Type, at path) error {
 	return nil
 }
 
-func fitList(n *node, t cty.Type, at path) (*node, error) {
+func coerceList(n *node, t cty.Type, at path) (*node, error) {
 	if t.IsTupleType() && t.Length() != len(n.items) {
 		return nil, n.errorf("%s must have %d elements, not %d", at, t.Length(), len(n.items))
 	}
-	fitted := &node{Origin: n.Origin, kind: kindList, items: make([]*node, len(n.items))}
+	coerced := &node{Origin: n.Origin, kind: kindList, items: make([]*node, len(n.items))}
 	for i, item := range n.items {
 		element := cty.DynamicPseudoType
 		if t.IsTupleType() {
@@ -147,9 +151,10 @@ func fitList(n *node, t cty.Type, at path) (*node, error) {
 			element = t.ElementType()
 		}
 		var err error
-		if fitted.items[i], err = fit(item, element, at.index(i)); err != nil {
+		coerced.items[i], err = coerce(item, element, at.index(i))
+		if err != nil {
 			return nil, err
 		}
 	}
-	return fitted, nil
+	return coerced, nil
 }

@@ -46,7 +46,8 @@ func Merge(variables map[string]tfconfig.Variable, layers ...Layer) (*Values, er
 	for _, layer := range layers {
 		for name, n := range layer.root.sorted() {
 			if _, ok := variables[name]; !ok {
-				return nil, n.errorf("no variable %q is declared%s", name, suggestion(name, slices.Sorted(maps.Keys(variables))))
+				return nil, n.errorf("no variable %q is declared%s",
+					name, suggestion(name, slices.Sorted(maps.Keys(variables))))
 			}
 		}
 		merged = merge(merged, layer.root)
@@ -54,7 +55,8 @@ func Merge(variables map[string]tfconfig.Variable, layers ...Layer) (*Values, er
 	root := newMap(Origin{})
 	for name, n := range merged.sorted() {
 		var err error
-		if root.fields[name], err = fitVariable(name, variables[name], n); err != nil {
+		root.fields[name], err = coerceVariable(name, variables[name], n)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +96,7 @@ func Patch(current, patch map[string]json.RawMessage) (map[string]json.RawMessag
 
 func isSecret(v tfconfig.Variable) bool { return v.Sensitive || v.Ephemeral }
 
-// suggestion returns a hint if one of the names is a likely spelling of the given one.
+// suggestion returns a hint if the given name looks like a typo of one of the names.
 func suggestion(given string, names []string) string {
 	for _, name := range names {
 		if levenshtein.Distance(given, name, nil) < min(3, len(name)) {

@@ -14,7 +14,9 @@ import (
 	"github.com/tfguard/tfguard/internal/text/yamltext"
 )
 
-var versionHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:#.*\n|\s*\n)*%YAML +)1\.2\b`) })
+var versionHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:#.*\n|\s*\n)*%YAML +)1\.2\b`)
+})
 
 type yamlReader struct {
 	name string
@@ -23,7 +25,8 @@ type yamlReader struct {
 }
 
 func readYAML(name string, text []byte) (*node, error) {
-	// The parser takes only 1.1's header. The versions differ in what a bare word means, which a variable's type decides here.
+	// The parser accepts only a 1.1 header. The versions differ in how they read
+	// unquoted words, and here the variable's type decides that instead.
 	text = versionHeader().ReplaceAll(text, []byte("${1}1.1"))
 	documents, err := decodeYAML(text)
 	if err != nil {
@@ -39,7 +42,8 @@ func readYAML(name string, text []byte) (*node, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case value.kind == kindNull: // as after a closing ---
+		case value.kind == kindNull:
+			continue // as after a closing ---
 		case root.kind != kindNull:
 			return nil, value.errorf("a second YAML document starts here; give each layer a file of its own")
 		default:
@@ -62,7 +66,7 @@ func decodeYAML(text []byte) (documents []*yaml.Node, err error) {
 	}
 }
 
-// yamlProblem gives a syntax error a line, and takes out the one thing that the parser quotes.
+// yamlProblem finds the line of a syntax error, and removes the alias name, which could be a secret.
 func yamlProblem(name string, text []byte, err error) error {
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
 	line := 1
@@ -110,7 +114,8 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		list := &node{Origin: origin, kind: kindList, items: make([]*node, len(y.Content))}
 		for i, item := range y.Content {
 			var err error
-			if list.items[i], err = r.read(item, depth+1); err != nil {
+			list.items[i], err = r.read(item, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -131,14 +136,14 @@ func yamlTagKind(tag string) kind {
 	case "!!null":
 		return kindNull
 	case "!!map", "!!seq", "!!timestamp":
-		return kindBare
+		return kindPlain
 	default:
 		return ""
 	}
 }
 
 func yamlScalar(y *yaml.Node, origin Origin) (*node, error) {
-	n := &node{Origin: origin, kind: kindBare, text: y.Value}
+	n := &node{Origin: origin, kind: kindPlain, text: y.Value}
 	switch {
 	case y.Style&yaml.TaggedStyle != 0:
 		n.kind = yamlTagKind(y.Tag)
@@ -163,11 +168,13 @@ func (r *yamlReader) mapping(y *yaml.Node, depth int) (*node, error) {
 		value, err := r.read(y.Content[i+1], depth+1)
 		switch {
 		case err != nil:
+			return nil, err
 		case key.Kind != yaml.ScalarNode:
 			err = Origin{r.name, line}.errorf("a key must be a string; quote a value that starts with {{")
 		case y.Style&yaml.FlowStyle != 0 && value.kind == kindNull && y.Content[i+1].Value == "":
 			// {size:1} is one such key, which a merge would drop.
-			err = Origin{r.name, line}.errorf("a key in { } has no value; write {key: value} with a space after the colon, quote a value that holds a comma, or write null")
+			err = Origin{r.name, line}.errorf("a key in { } has no value; write {key: value} " +
+				"with a space after the colon, quote a value that holds a comma, or write null")
 		case key.ShortTag() != "!!merge":
 			err = mapping.set(key.Value, line, value)
 		case value.kind == kindList:

@@ -22,7 +22,8 @@ func startCloud() *httptest.Server {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{
 			"name": "AzureCloud", "resourceManager": %[1]q, "microsoftGraphResourceId": %[1]q,
-			"authentication": {"loginEndpoint": %[1]q, "audiences": [%[1]q], "tenant": "common", "identityProvider": "AAD"},
+			"authentication": {"loginEndpoint": %[1]q, "audiences": [%[1]q],
+				"tenant": "common", "identityProvider": "AAD"},
 			"suffixes": {"keyVaultDns": "vault.invalid", "storage": "storage.invalid"}
 		}`, fmt.Sprint("https://", r.Context().Value(http.LocalAddrContextKey)))
 	})

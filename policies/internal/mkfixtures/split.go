@@ -38,7 +38,8 @@ func writeFixtures(planJSON []byte, dir string) error {
 		lines[outcome] = append(lines[outcome], line.String())
 	}
 	for outcome, changes := range lines {
-		text := fmt.Sprintf("{\"format_version\":%q,\"terraform_version\":%q,\"planned_values\":{},\"resource_changes\":[\n%s\n]}\n",
+		text := fmt.Sprintf(
+			"{\"format_version\":%q,\"terraform_version\":%q,\"planned_values\":{},\"resource_changes\":[\n%s\n]}\n",
 			plan.FormatVersion, plan.TerraformVersion, strings.Join(changes, ",\n"))
 		if err := os.WriteFile(filepath.Join(dir, outcome+".json"), []byte(text), 0o600); err != nil {
 			return err
