@@ -152,6 +152,8 @@ func TestMistakesHaveAPlaceAndNoValue(t *testing.T) {
 		{"v.yaml", "s: a\n---\nn: 1", "v.yaml:3: a second YAML document"},
 		{"v.yaml", "a:\n\tk: 1", "v.yaml:2: this is not valid YAML: indent with spaces"},
 		{"v.yaml", "n: 1\na:\n    k: 1\n    l: 2\n  m: CANARY\nb: true", "v.yaml:5: this is not valid YAML"},
+		{"v.yaml", "s:\u00a0CANARY\nn: 1", "v.yaml:1: this is not valid YAML: a no-break space"},
+		{"v.yaml", "```yaml\nn: 1\n```", "v.yaml:1: this is not valid YAML: remove the Markdown fence"},
 		{"v.yaml", "a: &a [*a]", "v.yaml:1: values nest"},
 		{"v.yaml", bomb, "aliases expand"},
 		{"v.yaml", "a: {<<: 1}", "v.yaml:1: << takes a map"},

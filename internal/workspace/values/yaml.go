@@ -85,10 +85,20 @@ func yamlProblem(name string, text []byte, err error) error {
 			break
 		}
 	}
-	if strings.HasPrefix(problem, "unknown anchor") {
+	written := ""
+	if 0 < line && line <= len(lines) {
+		written = strings.TrimLeft(string(lines[line-1]), " ")
+	}
+	switch {
+	case strings.HasPrefix(problem, "unknown anchor"):
 		problem = "this alias has no anchor; quote a value that starts with *"
-	} else if line <= len(lines) && line > 0 && bytes.HasPrefix(bytes.TrimLeft(lines[line-1], " "), []byte("\t")) {
+	case strings.HasPrefix(written, "\t"):
 		problem = "indent with spaces, not tabs"
+	case strings.HasPrefix(written, "```"):
+		problem = "remove the Markdown fence"
+	case bytes.Contains(text, []byte(":\u00a0")):
+		line = lineAt(text, bytes.Index(text, []byte(":\u00a0")))
+		problem = "a no-break space follows the colon; type a plain space"
 	}
 	return Origin{name, line}.errorf("this is not valid YAML: %s", problem)
 }
