@@ -29,11 +29,11 @@ func fingerprint(cluster string, findings []report.Finding) (string, error) {
 		}
 		fields := []string{f.Address, f.Deposed, string(f.Action), f.Rule, identity}
 		if !f.Action.Destroys() {
-			values, err := f.Change.Values()
+			d, err := f.Change.Diff()
 			if err != nil {
 				return "", err
 			}
-			fields = appendDifferences(fields, "", values.Before, values.After)
+			fields = appendDifferences(fields, "", d.Before.Value(), d.After.Value())
 		}
 		entries = append(entries, digest(fields...))
 	}

@@ -98,7 +98,9 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 // findings returns the findings of the guard, the rules and Rego. None can remove another's.
 func (p *Policy) findings(ctx context.Context, intent Intent, pl *plan.Plan) ([]report.Finding, error) {
 	secrets := sync.OnceValues(pl.AllSecrets)
-	ruled, err := interruptible(ctx, func() ([]report.Finding, error) { return p.ruled(pl, intent, secrets) })
+	ruled, err := interruptible(ctx, func() ([]report.Finding, error) {
+		return p.ruleFindings(ctx, pl, intent, secrets)
+	})
 	if err != nil {
 		return nil, err
 	}

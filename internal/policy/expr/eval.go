@@ -32,7 +32,7 @@ func fail(e hclsyntax.Expression, summary, detail string) (cty.Value, error) {
 
 // evaluator is passed by value, so that a loop's bindings, and the room that its values take, end with the loop.
 type evaluator struct {
-	objects   map[string]plan.Object
+	objects   map[string]plan.Node
 	variables map[string]cty.Value // these hide objects of the same name
 	item      cty.Value            // of the innermost splat
 	isSecret  func(string) bool

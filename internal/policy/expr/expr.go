@@ -18,6 +18,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
@@ -36,7 +37,7 @@ const (
 type Scope struct {
 	// Context stops a slow expression. It may be nil.
 	Context   context.Context
-	Objects   map[string]plan.Object
+	Objects   map[string]plan.Node
 	Variables map[string]cty.Value
 	// IsSecret finds the secrets that the plan does not mark. It is called only for text that will be printed.
 	IsSecret func(text string) bool
@@ -134,7 +135,7 @@ func (ev *evaluator) render(e hclsyntax.Expression) (string, error) {
 func display(v cty.Value) string {
 	switch t := v.Type(); {
 	case v.IsMarked():
-		return plan.Masked
+		return redact.Masked
 	case !v.IsKnown():
 		return "(known after apply)"
 	case v.IsNull():

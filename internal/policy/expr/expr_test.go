@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy/expr"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
 
@@ -32,13 +33,13 @@ func sampleScope(t *testing.T) expr.Scope {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	before, after, err := file.Plans[0].Changes[0].Objects()
+	d, err := file.Plans[0].Changes[0].Diff()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return expr.Scope{
-		Objects:  map[string]plan.Object{"before": before, "after": after},
-		IsSecret: plan.Secrets{"elsewhere", "7654321"}.In,
+		Objects:  map[string]plan.Node{"before": d.Before, "after": d.After},
+		IsSecret: redact.Secrets{"elsewhere", "7654321"}.In,
 	}
 }
 

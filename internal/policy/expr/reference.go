@@ -62,7 +62,7 @@ func (ev evaluator) variable(name string, steps hcl.Traversal) (cty.Value, bool,
 		return traverse(v, steps)
 	}
 	object := ev.objects[name]
-	if len(steps) == 0 || !object.Divisible() {
+	if len(steps) == 0 || !object.HasAttributes() {
 		return traverse(object.Value(), steps)
 	}
 	key := keyOf(steps[0])

@@ -92,8 +92,8 @@ func without(items, others []string) []string {
 
 // changedPaths returns the attributes that force a new object or, for other changes, those that are known to change.
 func changedPaths(d plan.Diff) [][]string {
-	if len(d.Forcing) > 0 {
-		return d.Forcing
+	if len(d.ReplacePaths) > 0 {
+		return d.ReplacePaths
 	}
 	var paths [][]string
 	for _, name := range d.After.Names() {

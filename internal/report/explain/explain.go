@@ -87,9 +87,7 @@ func (e *explainer) diff(c *plan.Change) plan.Diff {
 	if ok || c == nil {
 		return d
 	}
-	if body, err := c.Body(); err == nil {
-		d, _ = body.Diff()
-	}
+	d, _ = c.Diff()
 	if len(e.diffs) == cachedDiffs {
 		clear(e.diffs)
 	}

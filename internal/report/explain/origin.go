@@ -26,7 +26,7 @@ func (e *explainer) origin(c *plan.Change) origin {
 // forced reports whether the plan says that c is replaced because of its attributes. A trigger may fire besides.
 func (e *explainer) forced(c *plan.Change) bool {
 	byAttributes := c.Reason == tfjson.ActionReasonReplaceBecauseCannotUpdate || c.Reason == "" || triggered(c)
-	return c.Action == plan.Replace && byAttributes && len(e.diff(c).Forcing) > 0
+	return c.Action == plan.Replace && byAttributes && len(e.diff(c).ReplacePaths) > 0
 }
 
 func triggered(c *plan.Change) bool { return c.Reason == tfjson.ActionReasonReplaceByTriggers }

@@ -87,7 +87,7 @@ func (e *explainer) unexplainedDeletion(c *plan.Change) *report.Cause {
 // modification explains a replacement, or an update that a rule counts as destruction.
 func (e *explainer) modification(c *plan.Change) *report.Cause {
 	d := e.diff(c)
-	cause := &report.Cause{Kind: report.CauseAttribute, Paths: e.formatPaths(d, d.Forcing)}
+	cause := &report.Cause{Kind: report.CauseAttribute, Paths: e.formatPaths(d, d.ReplacePaths)}
 	if c.Action == plan.Update {
 		cause.Paths = e.formatPaths(d, changedPaths(d))
 		if len(cause.Paths) == 0 {

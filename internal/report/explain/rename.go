@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
@@ -145,30 +143,18 @@ func wordFacts(k *objectIndex, argument, value string) []fact {
 	return facts
 }
 
-// mayBeRename rules out most creates without decoding them: those with a string argument that no deleted object has.
+// mayBeRename rules out most creates cheaply: those with a string argument that no deleted object has.
 func (p pairing) mayBeRename(c *plan.Change) bool {
-	k := p.deleted(c.Type)
-	body, err := c.Body()
-	if err != nil {
-		return false
-	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(body.After), plan.Lenient())
-	if start, err := dec.ReadToken(); err != nil || start.Kind() != '{' {
-		return false
-	}
-	for dec.PeekKind() == '"' {
-		token, _ := dec.ReadToken() // the whole plan was checked when it was read
-		name := token.String()
-		if dec.PeekKind() != '"' {
-			_ = dec.SkipValue()
+	k, after := p.deleted(c.Type), p.diff(c).After
+	for name, argument := range after.Children() {
+		if !bytes.HasPrefix(argument.JSON(), []byte(`"`)) {
 			continue
 		}
-		token, _ = dec.ReadToken()
-		if value := token.String(); value != "" && len(k.byFact[k.fact(k.fact(0, ".", name), equals, value)]) == 0 {
+		if text, _ := argument.Scalar(); text != "" && len(k.byFact[k.fact(k.fact(0, ".", name), equals, text)]) == 0 {
 			return false
 		}
 	}
-	return true
+	return after.IsObject()
 }
 
 func (p pairing) candidate(c *plan.Change) *candidate {

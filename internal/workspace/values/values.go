@@ -13,12 +13,12 @@ import (
 
 	"github.com/agext/levenshtein"
 
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Masked stands in for the value of a sensitive or ephemeral variable.
-const Masked = plan.Masked
+const Masked = redact.Masked
 
 // Values is the result of a merge: each value fits its variable's type.
 type Values struct {
