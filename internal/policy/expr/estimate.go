@@ -88,7 +88,7 @@ func estimateFormat(format string, args []cty.Value, perElement bool) float64 {
 			items = args[next].AsValueSlice()
 		}
 		for _, item := range items {
-			if number, err := convert.Convert(item, cty.Number); err == nil && !strings.Contains("sqvt", verb[4]) {
+			if number, err := convert.Convert(item, cty.Number); err == nil && !strings.ContainsAny(verb[4], "sqvt") {
 				item = number // "1e9999999" is short only as a string
 			}
 			total += sizeOf(item) * rows / float64(len(items))
