@@ -179,9 +179,6 @@ func (tx *Tx) enqueue(ctx context.Context, runID string) error {
 	if err != nil {
 		return classify(err)
 	}
-	if tx.store.OnJob != nil {
-		tx.committed = append(tx.committed, tx.store.OnJob)
-	}
 	return tx.exec(ctx, `UPDATE runs SET has_turn = TRUE, job_id = $2, touched_at = now_us() WHERE id = $1`, runID, jobID)
 }
 

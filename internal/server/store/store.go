@@ -42,8 +42,6 @@ type Store struct {
 
 	// Queue must be set before a run is added.
 	Queue Queue
-	// OnJob, if set, hears of each job that this process commits.
-	OnJob func()
 	// OnStatus, if set, hears of each change of status that this process commits.
 	OnStatus func(before, after Run)
 }

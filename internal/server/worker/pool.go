@@ -56,7 +56,7 @@ func New(o Options) (*Pool, error) {
 	if p.queue, err = newQueue(o.Store, o.Size, o.Log, p.work); err != nil {
 		return nil, fmt.Errorf("set up the queue: %w", err)
 	}
-	o.Store.Queue, o.Store.OnJob = p.queue, p.queue.bell.ring
+	o.Store.Queue = p.queue
 	return p, nil
 }
 

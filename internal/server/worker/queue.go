@@ -26,17 +26,18 @@ type job struct {
 
 func (job) Kind() string { return "run" }
 
-func driver(s *store.Store, bell bell) riverdriver.Driver[*sql.Tx] {
+// driver picks how River hears of a new job: by LISTEN on PostgreSQL, and by its own 50 ms poll on SQLite.
+func driver(s *store.Store) riverdriver.Driver[*sql.Tx] {
 	db, listeners := s.Pools()
 	if listeners == nil {
-		return localDriver{riversqlite.New(db), bell}
+		return riversqlite.New(db)
 	}
 	return riverdatabasesql.NewWithPgxListener(db, listeners)
 }
 
 // Migrate brings the queue's tables up to date. It is an argument for the store's Migrate.
 func Migrate(ctx context.Context, s *store.Store) error {
-	migrator, err := rivermigrate.New(driver(s, nil), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	migrator, err := rivermigrate.New(driver(s), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err == nil {
 		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	}
@@ -49,7 +50,6 @@ func Migrate(ctx context.Context, s *store.Store) error {
 // queue is the store's Queue, on River.
 type queue struct {
 	client *river.Client[*sql.Tx]
-	bell   bell
 }
 
 func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.Context, runID string) error) (queue, error) {
@@ -72,9 +72,8 @@ func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.
 			return err
 		}))
 	}
-	bell := make(bell, 1)
-	client, err := river.NewClient(driver(s, bell), config)
-	return queue{client, bell}, err
+	client, err := river.NewClient(driver(s), config)
+	return queue{client}, err
 }
 
 // AttachQueue lets a store that has no pool queue runs for the servers.
