@@ -18,7 +18,7 @@ func (a *app) databaseCommand(cmd *cobra.Command, work func(ctx context.Context,
 	var settings storage.Settings
 	addStorageFlags(cmd, &settings)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := readServerEnvironment(cmd, &settings, "to", "user"); err != nil {
+		if err := a.readServerEnvironment(cmd, &settings, "to", "user"); err != nil {
 			return err
 		}
 		if err := settings.RequireDatabase(); err != nil {
@@ -40,7 +40,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Short: "Write a snapshot of the database to a new file, while servers run",
 		Args:  cobra.ExactArgs(1),
 	}, func(ctx context.Context, s storage.Settings, args []string) (string, error) {
-		return "Wrote " + args[0] + ". It does not hold the encryption key, and is of no use without it.", admin.Backup(ctx, s, args[0])
+		return "Wrote " + args[0] + ". It does not hold the encryption key, and is of no use without it.", admin.Backup(ctx, s, a.serverPath(args[0]))
 	})
 }
 
@@ -58,10 +58,10 @@ Runs may have been carried out since the backup, so every cluster is held and
 every unfinished run is ended, unless you pass --exact.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := readServerEnvironment(cmd, &settings, "exact"); err != nil {
+			if err := a.readServerEnvironment(cmd, &settings, "exact"); err != nil {
 				return err
 			}
-			if err := admin.Restore(cmd.Context(), settings, args[0], exact); err != nil {
+			if err := admin.Restore(cmd.Context(), settings, a.serverPath(args[0]), exact); err != nil {
 				return err
 			}
 			fmt.Fprintln(a.Out, "Restored. Start the server with the encryption key that it had at the backup.")

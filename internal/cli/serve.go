@@ -41,7 +41,7 @@ SIGTERM lets running applies finish.`,
 		GroupID: groupServer,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := readServerEnvironment(cmd, &o.Settings, "policy", "strict"); err != nil {
+			if err := a.readServerEnvironment(cmd, &o.Settings, "policy", "strict"); err != nil {
 				return err
 			}
 			return a.serve(cmd.Context(), o)
@@ -105,6 +105,7 @@ func (a *app) completeServerConfig(o *serveOptions) error {
 	o.Engine, o.Version = a.engineSearch(config.Engine{}), ownVersion()
 	o.AdminToken, o.Environ = strings.TrimSpace(os.Getenv("TFGUARD_ADMIN_TOKEN")), os.Environ()
 	o.OIDCClientSecret = strings.TrimSpace(os.Getenv("TFGUARD_OIDC_CLIENT_SECRET"))
+	o.TLSCert, o.TLSKey, o.OIDCConfig = a.serverPath(o.TLSCert), a.serverPath(o.TLSKey), a.serverPath(o.OIDCConfig)
 	// The engine works in other directories.
 	for i, entry := range o.Environ {
 		if name, path, _ := strings.Cut(entry, "="); path != "" && (name == "TF_CLI_CONFIG_FILE" || name == "TF_PLUGIN_CACHE_DIR") && !filepath.IsAbs(path) {

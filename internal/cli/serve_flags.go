@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +27,8 @@ func addStorageFlags(cmd *cobra.Command, s *storage.Settings) {
 }
 
 // readServerEnvironment reads the keys, and sets each of the command's own
-// flags that was not given from its TFGUARD_ variable.
-func readServerEnvironment(cmd *cobra.Command, s *storage.Settings, except ...string) (err error) {
+// flags that was not given from its TFGUARD_ variable. It makes the storage paths absolute.
+func (a *app) readServerEnvironment(cmd *cobra.Command, s *storage.Settings, except ...string) (err error) {
 	s.EncryptionKey = os.Getenv("TFGUARD_ENCRYPTION_KEY")
 	s.OldKeys = strings.FieldsFunc(os.Getenv("TFGUARD_OLD_ENCRYPTION_KEYS"), func(r rune) bool { return r == ',' || r == ' ' })
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
@@ -37,7 +39,22 @@ func readServerEnvironment(cmd *cobra.Command, s *storage.Settings, except ...st
 			}
 		}
 	})
+	s.DataDir = a.serverPath(cmp.Or(s.DataDir, "."))
+	if path, ok := strings.CutPrefix(s.Database, "sqlite://"); ok {
+		s.Database = "sqlite://" + a.serverPath(path)
+	}
 	return err
+}
+
+// serverPath makes a path absolute, since the server's packages know no working directory. An empty one stays empty.
+func (a *app) serverPath(path string) string {
+	if path == "" {
+		return ""
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(a.dir, path)
 }
 
 // byteSize is a flag such as 64MiB.

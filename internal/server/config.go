@@ -2,7 +2,9 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -68,6 +70,8 @@ func DefaultConfig() Config {
 func (c Config) check() error {
 	l := c.Limits
 	switch {
+	case !filepath.IsAbs(c.DataDir): // engines work in other directories
+		return fmt.Errorf("the data directory %s is not an absolute path", c.DataDir)
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
 	case c.Workers < 0:

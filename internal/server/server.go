@@ -67,10 +67,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) lockDataDir(context.Context) (err error) {
-	if s.config.DataDir, err = filepath.Abs(s.config.DataDir); err != nil {
-		return err
-	}
+func (s *Server) lockDataDir(context.Context) error {
 	if err := os.MkdirAll(s.config.DataDir, 0o700); err != nil {
 		return fmt.Errorf("make the data directory: %w", err)
 	}
@@ -80,9 +77,11 @@ func (s *Server) lockDataDir(context.Context) (err error) {
 	}
 	for _, path := range locks {
 		lock := flock.New(path)
-		if free, err := lock.TryLock(); err != nil {
+		locked, err := lock.TryLock()
+		if err != nil {
 			return fmt.Errorf("lock %s: %w", path, err)
-		} else if !free {
+		}
+		if !locked {
 			return fmt.Errorf("another tfguard server is using %s; replicas need PostgreSQL, and a --data-dir each", filepath.Dir(path))
 		}
 		s.closers = append(s.closers, lock.Close)

@@ -4,12 +4,8 @@ package admin
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/server/service"
 	"github.com/tfguard/tfguard/internal/server/storage"
 	"github.com/tfguard/tfguard/internal/server/store"
@@ -19,95 +15,9 @@ import (
 // User is the audit trail's name for whoever works on the database directly.
 const User = "(tfguard admin)"
 
-func sqliteAt(path string) storage.Settings { return storage.Settings{Database: "sqlite://" + path} }
-
-// Backup writes a snapshot of either database, which may be in use, to a new SQLite file.
-func Backup(ctx context.Context, s storage.Settings, path string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists, and a backup overwrites nothing; give another name", path)
-	}
-	source, err := s.OpenUnmigrated(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	// The file gets its name only when it is whole.
-	scratch, err := os.MkdirTemp(filepath.Dir(path), ".tfguard-backup-")
-	if err != nil {
-		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(scratch)
-	partial := filepath.Join(scratch, storage.DatabaseFile)
-	if err := fill(ctx, sqliteAt(partial), source, func(*store.Tx) error { return nil }); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
-}
-
-// Restore fills an empty database from a backup, and then quarantines it, unless
-// the caller knows that nothing has happened since the backup.
-func Restore(ctx context.Context, s storage.Settings, path string, exact bool) error {
-	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
-		return err
-	}
-	unlock, err := s.Lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	scratch, err := os.MkdirTemp(s.DataDir, "restore-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	source, err := openCopy(ctx, path, filepath.Join(scratch, storage.DatabaseFile))
-	if err != nil {
-		return fmt.Errorf("read the backup %s: %w", path, err)
-	}
-	defer func() { _ = source.Close() }()
-	return fill(ctx, s, source, func(tx *store.Tx) error {
-		if err := auditLocal(ctx, tx, "database.restore", "from "+filepath.Base(path)); err != nil {
-			return err
-		}
-		if exact {
-			return tx.Requeue(ctx)
-		}
-		return tx.Quarantine(ctx, User)
-	})
-}
-
 // Quarantine does to a database that was restored by other means what Restore does.
 func Quarantine(ctx context.Context, s storage.Settings) error {
 	return update(ctx, s, func(tx *store.Tx) error { return tx.Quarantine(ctx, User) })
-}
-
-// MoveTo copies a SQLite database that no server is using into an empty
-// PostgreSQL, and marks it so that no server carries out its runs a second time.
-func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
-	location, err := s.Location()
-	if err != nil {
-		return err
-	}
-	if store.IsPostgres(location) || !store.IsPostgres(postgres) {
-		return errors.New("a move is from SQLite, given by --data-dir, to the postgres:// URL given by --to; unset TFGUARD_DATABASE if it names the target")
-	}
-	unlock, err := s.Lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	source, err := s.Connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	return fill(ctx, storage.Settings{Database: postgres}, source, func(tx *store.Tx) error {
-		if err := errors.Join(tx.Requeue(ctx), auditLocal(ctx, tx, "database.move", "from SQLite")); err != nil {
-			return err
-		}
-		// Before the commit, so that there is no moment at which both could serve.
-		return os.WriteFile(location+storage.MovedSuffix, []byte("The database beside this file was moved to PostgreSQL.\n"), 0o600)
-	})
 }
 
 // RotateKeys encrypts everything with the current key, so that the old ones are no longer needed.
@@ -129,54 +39,16 @@ func auditLocal(ctx context.Context, tx *store.Tx, action, detail string) error 
 	return tx.Audit(ctx, api.AuditEntry{User: User, Action: action, Outcome: api.OutcomeOK, Detail: detail})
 }
 
-// fill copies source into an empty database and calls finish, all in one transaction.
-func fill(ctx context.Context, s storage.Settings, source *store.Store, finish func(*store.Tx) error) error {
-	// Asked before the migrations too, which must not touch somebody else's database.
-	untouched, err := s.OpenUnmigrated(ctx)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(untouched.RequireEmpty(ctx), untouched.Close()); err != nil {
-		return err
-	}
-	return update(ctx, s, func(tx *store.Tx) error {
-		if err := tx.Import(ctx, source); err != nil {
-			return err
-		}
-		return finish(tx)
-	})
-}
-
 func update(ctx context.Context, s storage.Settings, change func(*store.Tx) error) error {
 	db, err := s.Connect(ctx)
 	if err != nil {
 		return err
 	}
-	if err = worker.AttachQueue(db); err == nil {
+	err = worker.AttachQueue(db)
+	if err == nil {
 		err = db.Update(ctx, change)
 	}
 	return errors.Join(err, db.Close())
-}
-
-// openCopy opens a copy of a backup, brought up to this version, so that the backup itself never changes.
-func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) {
-	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
-		return nil, errors.New("it is a database with changes in its -wal file; `tfguard admin backup` makes a backup of it")
-	}
-	if err := fileutil.Copy(path, copyPath); err != nil {
-		return nil, err
-	}
-	db, err := store.Open(ctx, copyPath)
-	if err != nil {
-		return nil, fmt.Errorf("this is not a tfguard database, or it is damaged: %w", err)
-	}
-	if _, err = db.SchemaVersion(ctx); err == nil {
-		err = db.Migrate(ctx, worker.Migrate)
-	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
 }
 
 // NewToken makes an admin token for the user, and returns its secret.

@@ -10,20 +10,17 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
-
-	"github.com/tfguard/tfguard/internal/server/seal"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
-// The files of the data directory that are not caches. They exist only with SQLite.
+// The files of the data directory that hold data, which exist only with SQLite. The rest are caches.
 const (
 	DatabaseFile = "tfguard.db"
 	KeyFile      = "encryption.key"
 )
 
-// Settings say where a server's data is, and how it is encrypted.
+// Settings say where a server's data is, and how it is encrypted. Callers make the paths absolute.
 type Settings struct {
 	DataDir string
 	// Database is a postgres:// URL, or sqlite://PATH, or empty for SQLite in DataDir.
@@ -33,7 +30,7 @@ type Settings struct {
 	OldKeys       []string
 }
 
-// Location returns what store.Open takes.
+// Location returns the PostgreSQL URL, or the path of the SQLite file.
 func (s Settings) Location() (string, error) {
 	path, isSQLite := strings.CutPrefix(s.Database, "sqlite://")
 	switch {
@@ -87,77 +84,6 @@ func (s Settings) Open(ctx context.Context) (*store.Store, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
-}
-
-func (s Settings) keyring(ctx context.Context, db *store.Store) (*seal.Keyring, error) {
-	key, source := s.EncryptionKey, "TFGUARD_ENCRYPTION_KEY"
-	if key == "" {
-		source = filepath.Join(s.DataDir, KeyFile)
-		var err error
-		if key, err = keyFromFile(ctx, db, source); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := seal.NewKeyring(key); err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
-	keys, err := seal.NewKeyring(key, s.OldKeys...)
-	if err != nil {
-		return nil, fmt.Errorf("TFGUARD_OLD_ENCRYPTION_KEYS: %w", err)
-	}
-	return keys, nil
-}
-
-// keyFromFile makes the key at the first start, and never for a database that has had one.
-func keyFromFile(ctx context.Context, db *store.Store, path string) (string, error) {
-	if key, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
-		return string(key), err
-	}
-	ids, err := db.KeyIDs(ctx)
-	if err != nil {
-		return "", err
-	}
-	if len(ids) > 0 {
-		return "", fmt.Errorf("the database is encrypted, but its encryption key is missing: set TFGUARD_ENCRYPTION_KEY, or restore %s", path)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return "", err
-	}
-	key := seal.NewKey()
-	_, err = file.WriteString(key + "\n")
-	return key, errors.Join(err, file.Sync(), file.Close())
-}
-
-// The files beside a SQLite database.
-const (
-	LockSuffix  = ".lock"  // locked by its server
-	MovedSuffix = ".moved" // there once its data lives in PostgreSQL
-)
-
-// Lock takes the lock that a server has on its SQLite file. PostgreSQL has none.
-func (s Settings) Lock() (unlock func(), err error) {
-	location, err := s.Location()
-	if err != nil || store.IsPostgres(location) {
-		return func() {}, err
-	}
-	lock := flock.New(location + LockSuffix)
-	if free, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !free {
-		return nil, fmt.Errorf("a server is using %s; stop it first", location)
-	}
-	return func() { lock.Close() }, nil
-}
-
-func checkNotMoved(location string) error {
-	if store.IsPostgres(location) {
-		return nil
-	}
-	if _, err := os.Stat(location + MovedSuffix); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return fmt.Errorf("%s was moved to PostgreSQL, so give --database; only if no server has used the new database, remove %[1]s%s to go back", location, MovedSuffix)
 }
 
 // RequireDatabase keeps a mistyped --data-dir from becoming a new, empty database.

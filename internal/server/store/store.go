@@ -124,10 +124,6 @@ func openSQLite(_ context.Context, path string) (*Store, error) {
 	if err := registerClock(); err != nil {
 		return nil, err
 	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
 	// SQLite would make the file readable by all. An existing one is not opened
 	// here: closing it would drop this process's locks on it.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
