@@ -101,7 +101,8 @@ func (s *ClusterSettings) UnmarshalJSON(data []byte) error {
 		DriftInterval   json.RawMessage `json:"drift_interval"`
 	}
 	err := json.Unmarshal(data, &given)
-	if s.RequireApproval = given.RequireApproval; err != nil || given.DriftInterval == nil {
+	s.RequireApproval = given.RequireApproval
+	if err != nil || given.DriftInterval == nil {
 		return err
 	}
 	s.DriftInterval = new(string)

@@ -95,11 +95,13 @@ func readEvent(stream *bufio.Reader) (e event, err error) {
 		if err != nil {
 			return event{}, err
 		}
-		if line = strings.TrimRight(line, "\r\n"); line == "" {
+		line = strings.TrimRight(line, "\r\n")
+		if line == "" {
 			return e, nil
 		}
 		field, value, _ := strings.Cut(line, ":")
-		switch value = strings.TrimPrefix(value, " "); field {
+		value = strings.TrimPrefix(value, " ")
+		switch field {
 		case "event":
 			e.kind = value
 		case "id":

@@ -39,7 +39,8 @@ func (c *Console) describe(v *visit) (page clusterPage, err error) {
 		return page, err
 	}
 	newest, err := c.Service.Template(v.ctx, v.Who, page.Template, 0)
-	page.Inputs, page.Newest, page.Upgrade = inputsOf(v, page.Cluster, current, newest), newest.Version, v.field("template_version") != ""
+	page.Inputs = inputsOf(v, page.Cluster, current, newest)
+	page.Newest, page.Upgrade = newest.Version, v.field("template_version") != ""
 	page.MayApply, page.MayDestroy = auth.Apply.Allows(v.Who, name), auth.Destroy.Allows(v.Who, name)
 	page.MayRecover, page.MayAudit = auth.Recover.Allows(v.Who, name), auth.ReadAudit.Allows(v.Who, name)
 	return page, err
@@ -77,7 +78,8 @@ func (c *Console) submitChange(v *visit, page clusterPage) (run api.Run, err err
 		return run, err
 	}
 	if page.Upgrade {
-		if change.TemplateVersion, err = strconv.Atoi(v.field("template_version")); err != nil || change.TemplateVersion < 1 || change.TemplateVersion > page.Newest {
+		change.TemplateVersion, err = strconv.Atoi(v.field("template_version"))
+		if err != nil || change.TemplateVersion < 1 || change.TemplateVersion > page.Newest {
 			return run, api.Problemf(http.StatusUnprocessableEntity, "%s has the versions 1 to %d", page.Template, page.Newest)
 		}
 	}

@@ -29,11 +29,12 @@ func (c *Console) showClusters(v *visit) error {
 		return err
 	}
 	page := clustersPage{Clusters: found.Items, Search: filter.Search, Next: v.nextPage(found.Next)}
-	switch {
-	case filter != api.ClusterFilter{}:
-	case len(found.Items) == 0:
+	if filter != (api.ClusterFilter{}) {
+		return v.render("clusters", "Clusters", page)
+	}
+	if len(found.Items) == 0 {
 		page.Start, err = c.firstSteps(v)
-	default:
+	} else {
 		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, api.RunFilter{Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval})
 	}
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/format"
 )
@@ -154,7 +154,7 @@ func alike(trees []*format.Tree, level int) [][]*format.Tree {
 	}
 	keys, byKey := make([]string, len(trees)), map[string][]*format.Tree{}
 	for i, t := range trees {
-		keys[i] = fmt.Sprintf("%q %q %q %q", plan.BlockOf(t.Subject), t.Predicate, t.Cause.Kind, t.Cause.Paths)
+		keys[i] = fmt.Sprintf("%q %q %q %q", addr.Parse(t.Subject).Block(), t.Predicate, t.Cause.Kind, t.Cause.Paths)
 		for _, f := range t.Findings {
 			keys[i] += fmt.Sprintf(" %q %q %t", f.Rule, f.WaivedBy, f.Deposed != "")
 		}
@@ -180,7 +180,7 @@ func (n *node) Folded() bool { return len(n.Members) > 1 }
 // Name returns the object's address, or the block of a folded node.
 func (n *node) Name() string {
 	if n.Folded() {
-		return cmp.Or(plan.BlockOf(n.First().Subject), n.First().Subject)
+		return cmp.Or(addr.Parse(n.First().Subject).Block(), n.First().Subject)
 	}
 	return n.First().Subject
 }

@@ -48,8 +48,11 @@ func inputsOf(v *visit, cluster api.Cluster, current, newest api.Template) []inp
 func patchOf(inputs []input) (api.Variables, error) {
 	patch := api.Variables{}
 	for _, in := range inputs {
-		switch raw := json.RawMessage(strings.TrimSpace(in.typed)); {
-		case len(raw) == 0:
+		raw := json.RawMessage(strings.TrimSpace(in.typed))
+		if len(raw) == 0 {
+			continue
+		}
+		switch {
 		case in.Type != "string" && json.Valid(raw):
 			patch[in.Name] = raw
 		case in.Type == "string", in.Type == "any" && !strings.ContainsAny(string(raw[:1]), `[{"`):

@@ -83,7 +83,8 @@ func (c *Console) sendProgress(v *visit) error {
 	shown := api.Status(v.query("status"))
 	tail, status := logTail{End: after}, shown
 	err = c.Service.FollowLog(waiting, v.Who, v.param("id"), after, tail.add, func(run api.Run) error {
-		if status = run.Status; status != shown || tail.End > after {
+		status = run.Status
+		if status != shown || tail.End > after {
 			stop()
 		}
 		return nil

@@ -26,7 +26,7 @@ var files embed.FS
 // pages holds each page inside the layout, by name. The files are embedded, so a fault in one fails every test.
 var pages = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"text": printable.String, "lines": printableLines, "words": words, "sentence": sentence, "spans": spans, "pieces": pieces,
+		"text": printable.String, "lines": printableLines, "label": words, "sentence": sentence, "codeSpans": spans, "addressParts": pieces,
 		"count": count, "interval": interval, "json": indentJSON, "ago": humanize.Time, "asset": assetPath, "idempotencyKey": rand.Text,
 		"utc": func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 	}).ParseFS(files, "*.html"))
@@ -72,6 +72,11 @@ var assetVersion = sync.OnceValue(func() string {
 
 func assetPath(file string) string { return "/assets/" + file + "?" + assetVersion() }
 
+// assetTypes replaces the system's table of media types, which is wrong on some Windows machines.
+var assetTypes = map[string]string{
+	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
+}
+
 func serveAsset(w http.ResponseWriter, r *http.Request) {
 	file := chi.URLParam(r, "file")
 	content, err := files.ReadFile("assets/" + file)
@@ -82,7 +87,6 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	if r.URL.RawQuery == assetVersion() {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	// Not left to the system's table of types, which is wrong on some Windows machines.
-	w.Header().Set("Content-Type", map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}[path.Ext(file)])
+	w.Header().Set("Content-Type", assetTypes[path.Ext(file)])
 	_, _ = w.Write(content) // the browser may be gone
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -95,7 +96,7 @@ func lossesOf(r *report.Report) (lost losses) {
 			continue
 		}
 		counted[f.Subject()] = true
-		block := lostBlock{Name: plan.BlockOf(f.Address), Action: f.Action}
+		block := lostBlock{Name: addr.Parse(f.Address).Block(), Action: f.Action}
 		if i, known := index[block]; known {
 			lost.Blocks[i].Name = block.Name
 			lost.Blocks[i].Objects++

@@ -89,13 +89,14 @@ func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*
 	return &document{in.Format.ContentType(), body}, nil
 }
 
-// parseSerial tells an absent serial from serial 0.
-func parseSerial(parameter, text string) (serial *int64, err error) {
-	if text != "" {
-		serial = new(int64)
-		if *serial, err = strconv.ParseInt(text, 10, 64); err != nil || *serial < 0 {
-			return nil, api.Problemf(http.StatusUnprocessableEntity, "%s must be the serial of a state, a whole number", parameter)
-		}
+// parseSerial returns nil for an absent serial, since 0 is a valid one.
+func parseSerial(parameter, text string) (*int64, error) {
+	if text == "" {
+		return nil, nil
 	}
-	return serial, nil
+	serial, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || serial < 0 {
+		return nil, api.Problemf(http.StatusUnprocessableEntity, "%s must be the serial of a state, a whole number", parameter)
+	}
+	return &serial, nil
 }

@@ -69,7 +69,7 @@ func (s *Service) cluster(ctx context.Context, p api.Principal, action auth.Acti
 		return store.Cluster{}, err
 	}
 	c, err := s.Store.Cluster(ctx, name)
-	return c, ifMissing(err, NotFound, "there is no cluster %q", name)
+	return c, ifMissing(err, NotFound, noSuchCluster, name)
 }
 
 // Cluster returns a cluster, with its sensitive variables masked.

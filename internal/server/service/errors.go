@@ -42,6 +42,11 @@ func Is(err error, kind Kind) bool {
 	return ok && refusal.Kind == kind
 }
 
+const (
+	noSuchCluster = "there is no cluster %q"
+	noSuchRun     = "there is no run %q"
+)
+
 // ifMissing turns store.ErrNotFound into an *Error, and passes on anything else.
 func ifMissing(err error, kind Kind, format string, args ...any) error {
 	if errors.Is(err, store.ErrNotFound) {

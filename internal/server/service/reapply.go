@@ -20,7 +20,7 @@ func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyK
 	}
 	earlier, err := s.Store.Run(ctx, id)
 	if err != nil {
-		return api.Run{}, ifMissing(err, NotFound, "there is no run %q", id)
+		return api.Run{}, ifMissing(err, NotFound, noSuchRun, id)
 	}
 	if aboutDestroy(earlier) {
 		return api.Run{}, Errorf(Invalid, "%s is a destroy or a preview of one, so it cannot be applied", id)
@@ -32,7 +32,7 @@ func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyK
 // CanReapply reports whether Reapply would take the run from p.
 func (s *Service) CanReapply(ctx context.Context, p api.Principal, id string) (bool, error) {
 	run, err := s.Store.Run(ctx, id)
-	return err == nil && auth.Apply.Allows(p, run.Cluster) && !aboutDestroy(run), ifMissing(err, NotFound, "there is no run %q", id)
+	return err == nil && auth.Apply.Allows(p, run.Cluster) && !aboutDestroy(run), ifMissing(err, NotFound, noSuchRun, id)
 }
 
 func aboutDestroy(run store.Run) bool {

@@ -27,7 +27,7 @@ func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run,
 		return api.Run{}, err
 	}
 	run, err := s.Store.Run(ctx, id)
-	return run.Run, ifMissing(err, NotFound, "there is no run %q", id)
+	return run.Run, ifMissing(err, NotFound, noSuchRun, id)
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
@@ -117,7 +117,7 @@ func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Ac
 	op := s.newOperation(p, action, "")
 	err := op.commit(ctx, func(tx *store.Tx) (err error) {
 		if run, err = tx.LockRun(ctx, id); err != nil {
-			return ifMissing(err, NotFound, "there is no run %q", id)
+			return ifMissing(err, NotFound, noSuchRun, id)
 		}
 		op.entry.Cluster, op.entry.Run = run.Cluster, id
 		return change(op, tx, &run)
@@ -128,7 +128,8 @@ func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Ac
 // Approve lets a waiting run apply the plan that it has shown.
 func (s *Service) Approve(ctx context.Context, p api.Principal, id string, approval api.Approval) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Approve, id, func(op *operation, tx *store.Tx, run *store.Run) error {
-		switch own, err := askedFor(ctx, tx.RunSubject, p, run.Run); {
+		own, err := askedFor(ctx, tx.RunSubject, p, run.Run)
+		switch {
 		case err != nil:
 			return err
 		case own:
@@ -151,4 +152,14 @@ func (s *Service) Cancel(ctx context.Context, p api.Principal, id string) (api.R
 		}
 		return tx.Cancel(ctx, run, p.User)
 	})
+}
+
+// AskedFor reports whether p may be the person who asked for a run, and so may not approve it.
+func (s *Service) AskedFor(ctx context.Context, p api.Principal, run api.Run) (bool, error) {
+	return askedFor(ctx, s.Store.RunSubject, p, run)
+}
+
+func askedFor(ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run) (bool, error) {
+	subject, err := subjectOf(ctx, run.ID)
+	return auth.MayBeSamePerson(p, api.Principal{User: run.User, Subject: subject}), err
 }

@@ -117,7 +117,7 @@ func (op *operation) commitOnCluster(ctx context.Context, change func(*store.Tx,
 	return op.commit(ctx, func(tx *store.Tx) error {
 		c, err := tx.LockCluster(ctx, op.entry.Cluster)
 		if err != nil {
-			return ifMissing(err, NotFound, "there is no cluster %q", op.entry.Cluster)
+			return ifMissing(err, NotFound, noSuchCluster, op.entry.Cluster)
 		}
 		return change(tx, c)
 	})

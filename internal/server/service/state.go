@@ -61,9 +61,10 @@ func (s *Service) State(ctx context.Context, p api.Principal, name string, id in
 		return nil, err
 	}
 	if id == 0 && serial == nil {
-		if id = c.StateID; id == 0 {
+		if c.StateID == 0 {
 			return nil, Errorf(NotFound, "cluster %s has no state yet", name)
 		}
+		id = c.StateID
 	}
 	version, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: id, Serial: serial})
 	if err != nil {

@@ -70,7 +70,7 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 	n.User, n.MayPickOlder = op.caller.User, auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
 	seen, err := s.Store.Cluster(ctx, op.entry.Cluster)
 	if err != nil {
-		return api.Run{}, ifMissing(err, NotFound, "there is no cluster %q", op.entry.Cluster)
+		return api.Run{}, ifMissing(err, NotFound, noSuchCluster, op.entry.Cluster)
 	}
 	if err := s.resolve(ctx, seen, &n); err != nil {
 		return api.Run{}, err
@@ -81,7 +81,8 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 		if c.ID != seen.ID {
 			return Errorf(Conflict, "cluster %s was removed and made again meanwhile; look at it again", c.Name)
 		}
-		if run, err = earlierRun(ctx, tx, c, n); !errors.Is(err, store.ErrNotFound) {
+		run, err = earlierRun(ctx, tx, c, n)
+		if !errors.Is(err, store.ErrNotFound) {
 			op.entry.Run, op.entry.Detail = run.ID, "a repeated request; no new run"
 			return err
 		}
@@ -91,7 +92,8 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 		if err := s.admit(ctx, tx, c, n); err != nil {
 			return err
 		}
-		if run, err = tx.AddRun(ctx, c, n); err == nil {
+		run, err = tx.AddRun(ctx, c, n)
+		if err == nil {
 			err = tx.SetRunSubject(ctx, run.ID, op.caller.Subject)
 		}
 		op.entry.Run, op.entry.Outcome, op.entry.Detail = run.ID, api.OutcomeAccepted, describeRequest(n)

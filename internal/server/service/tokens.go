@@ -23,7 +23,8 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (api.Prin
 	err = auth.ErrUnknown
 	for _, other := range s.Authenticators {
 		var p api.Principal
-		if p, err = other.Authenticate(ctx, credential); !errors.Is(err, auth.ErrUnknown) {
+		p, err = other.Authenticate(ctx, credential)
+		if !errors.Is(err, auth.ErrUnknown) {
 			return p, err
 		}
 	}

@@ -83,7 +83,8 @@ func (s issuerSettings) access(c claims) (role api.Role, clusters []string) {
 		if !g.matches(c) {
 			continue
 		}
-		if role = cmp.Or(role, api.Role(g.Role)); !api.Role(g.Role).Includes(role) {
+		role = cmp.Or(role, api.Role(g.Role))
+		if !api.Role(g.Role).Includes(role) {
 			continue
 		}
 		if g.Clusters == nil {

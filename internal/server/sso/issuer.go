@@ -87,9 +87,11 @@ func (i *issuer) verify(ctx context.Context, raw, audience string) (*oidc.IDToke
 		return nil, err
 	}
 	// The verifier would hide whether it was the token that failed, or the issuer.
-	if _, err := d.keys.VerifySignature(ctx, raw); errors.As(err, new(*url.Error)) || ctx.Err() != nil {
+	_, err = d.keys.VerifySignature(ctx, raw)
+	if errors.As(err, new(*url.Error)) || ctx.Err() != nil {
 		return nil, i.unavailable(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, rejected("no key of %s made its signature", i.Name)
 	}
 	algorithms := []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.EdDSA}

@@ -118,7 +118,8 @@ func (c *consoleSettings) complete() (err error) {
 	if c.Session == "" {
 		return nil
 	}
-	if c.sessionLength, err = time.ParseDuration(c.Session); err != nil || c.sessionLength <= 0 || c.sessionLength > longestSession {
+	c.sessionLength, err = time.ParseDuration(c.Session)
+	if err != nil || c.sessionLength <= 0 || c.sessionLength > longestSession {
 		return errors.New(`the console's session must be a duration of up to 24 hours, such as "8h"`)
 	}
 	return nil

@@ -17,8 +17,7 @@ func (tx *Tx) Import(ctx context.Context, source *Store) error {
 		return err
 	}
 	defer release()
-	// A server that starts meanwhile waits for this lock too.
-	if err := errors.Join(tx.takeTime(ctx), tx.serialize(ctx), tx.RequireEmpty(ctx), sameVersion(ctx, from, tx.conn)); err != nil {
+	if err := tx.prepareImport(ctx, from); err != nil {
 		return err
 	}
 	described := from
@@ -38,6 +37,20 @@ func (tx *Tx) Import(ctx context.Context, source *Store) error {
 		}
 	}
 	return nil
+}
+
+func (tx *Tx) prepareImport(ctx context.Context, from conn) error {
+	if err := tx.takeTime(ctx); err != nil {
+		return err
+	}
+	// A server that starts meanwhile waits for this lock too.
+	if err := tx.serialize(ctx); err != nil {
+		return err
+	}
+	if err := tx.RequireEmpty(ctx); err != nil {
+		return err
+	}
+	return sameVersion(ctx, from, tx.conn)
 }
 
 func (s *Store) snapshot(ctx context.Context) (c conn, release func(), err error) {

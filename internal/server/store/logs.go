@@ -50,7 +50,8 @@ func (c conn) Log(ctx context.Context, runID string, after int64) ([]api.LogLine
 		}
 		end := k.end - int64(len(text))
 		for line := range strings.Lines(string(text)) {
-			if end += int64(len(line)); end > after {
+			end += int64(len(line))
+			if end > after {
 				lines = append(lines, api.LogLine{End: end, Text: strings.TrimSuffix(line, "\n")})
 			}
 		}

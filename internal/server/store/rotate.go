@@ -49,11 +49,13 @@ func (s *Store) RotateKeys(ctx context.Context, user string) (r Rotation, err er
 		}
 		for _, col := range sealedColumns() {
 			n, err := s.reseal(ctx, col)
-			if r.Values += n; err != nil {
+			r.Values += n
+			if err != nil {
 				return r, err
 			}
 		}
-		if err := s.Update(ctx, func(tx *Tx) error { return tx.retire(ctx, r, user) }); !errors.Is(err, errResealAgain) {
+		err := s.Update(ctx, func(tx *Tx) error { return tx.retire(ctx, r, user) })
+		if !errors.Is(err, errResealAgain) {
 			return r, err
 		}
 	}
@@ -80,12 +82,14 @@ func (s *Store) reseal(ctx context.Context, col sealedColumn) (done int, err err
 		return 0, err
 	}
 	for _, address := range addresses {
-		switch err := s.Update(ctx, func(tx *Tx) error { return tx.resealRow(ctx, col, address) }); {
-		case err == nil:
-			done++
-		case !errors.Is(err, ErrNotFound):
+		err := s.Update(ctx, func(tx *Tx) error { return tx.resealRow(ctx, col, address) })
+		if errors.Is(err, ErrNotFound) {
+			continue
+		}
+		if err != nil {
 			return done, err
 		}
+		done++
 	}
 	return done, nil
 }

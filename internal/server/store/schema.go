@@ -67,7 +67,8 @@ func (c conn) describe(ctx context.Context, name string) (t table, parents []str
 	t.name = name
 	t.columns, err = collect(ctx, c, func(r row) (col column, err error) {
 		var counts bool
-		if err = r.into(&col.name, &col.kind, &counts); counts {
+		err = r.into(&col.name, &col.kind, &counts)
+		if counts {
 			t.counter = col.name
 		}
 		return col, err

@@ -191,7 +191,8 @@ func (s *Store) UseKeys(ctx context.Context, keys *seal.Keyring) error {
 	if err != nil {
 		return err
 	}
-	if s.keys = keys; s.postgres {
+	s.keys = keys
+	if s.postgres {
 		return s.reconnect(ctx)
 	}
 	return nil

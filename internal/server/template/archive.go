@@ -140,7 +140,8 @@ func (u *unpacker) extract(header *tar.Header, content io.Reader) error {
 }
 
 func (u *unpacker) count(size int64) error {
-	if u.files++; u.files > u.limits.Files {
+	u.files++
+	if u.files > u.limits.Files {
 		return fmt.Errorf("a template may have %d files", u.limits.Files)
 	}
 	return u.reserve(size)
@@ -156,17 +157,17 @@ func (u *unpacker) reserve(size int64) error {
 
 // mkdir never goes through a link, so a path always means what it spells.
 func (u *unpacker) mkdir(name string) error {
-	switch u.kinds[name] {
-	case tar.TypeDir:
+	if u.kinds[name] == tar.TypeDir {
 		return nil
-	case 0:
-	default:
+	}
+	if u.kinds[name] != 0 {
 		return fmt.Errorf("%q is not a directory", name)
 	}
 	if err := u.mkdir(path.Dir(name)); err != nil {
 		return err
 	}
-	if u.dirs++; u.dirs > u.limits.Files {
+	u.dirs++
+	if u.dirs > u.limits.Files {
 		return fmt.Errorf("a template may have %d directories", u.limits.Files)
 	}
 	u.kinds[name] = tar.TypeDir

@@ -135,7 +135,8 @@ func (c *Cache) Admit(ctx context.Context, upload io.Reader) (archive store.Arch
 	archive.Packed = packed.Bytes()
 
 	var p *Prepared
-	switch _, err = c.Store.Archive(ctx, archive.Digest); {
+	_, err = c.Store.Archive(ctx, archive.Digest)
+	switch {
 	case err == nil:
 		p, err = c.Get(ctx, archive.Digest) // with the providers that were chosen then
 	case errors.Is(err, store.ErrNotFound):
@@ -180,9 +181,19 @@ func (c *Cache) install(ctx context.Context, staged, dir string, check bool) (*P
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700), os.Rename(staged, dir)); err != nil {
-		return nil, fmt.Errorf("keep the template: %w", err)
+	if err := moveDir(staged, dir); err != nil {
+		return nil, fmt.Errorf("move the template into the cache: %w", err)
 	}
 	p.Dir = dir
 	return p, p.readConfig()
+}
+
+func moveDir(from, to string) error {
+	if err := os.RemoveAll(to); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
 }

@@ -6,13 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -112,16 +109,14 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 	if err := p.checkNoEncryption(); err != nil {
 		return &InvalidError{err}
 	}
-	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", "127.0.0.1:0")
+	address, stop, err := serveEmptyState(ctx)
 	if err != nil {
 		return err
 	}
-	empty := &http.Server{Handler: http.NotFoundHandler(), ReadHeaderTimeout: time.Minute}
-	go func() { _ = empty.Serve(listener) }() // it ends with Close
-	defer func() { _ = empty.Close() }()
+	defer stop()
 
 	var diagnostics bytes.Buffer
-	e := &engine.Engine{Binary: p.Binary, Dir: p.Dir, Stderr: &diagnostics, Env: append(slices.Clone(p.cache.Env), "TF_HTTP_ADDRESS=http://"+listener.Addr().String())}
+	e := &engine.Engine{Binary: p.Binary, Dir: p.Dir, Stderr: &diagnostics, Env: append(slices.Clone(p.cache.Env), "TF_HTTP_ADDRESS="+address)}
 	if err := e.Init(ctx); err != nil {
 		if ctx.Err() != nil {
 			return err
@@ -147,27 +142,6 @@ func (p *Prepared) checkSettings() error {
 		return err
 	}
 	return p.checkValues()
-}
-
-func errOwnBackend() error {
-	return invalid("one of its override files sets a backend that would win over the server's; remove that block, since the server holds the state")
-}
-
-// checkBackend makes sure that no setting can send a cluster's state elsewhere.
-func checkBackend(e *engine.Engine) error {
-	backend, err := e.Backend()
-	if err != nil {
-		return err
-	}
-	for _, setting := range backend.Config {
-		if string(setting) != "null" {
-			return errOwnBackend()
-		}
-	}
-	if backend.Type != "http" {
-		return errOwnBackend()
-	}
-	return nil
 }
 
 // checkNoEncryption refuses OpenTofu's own encryption. The server could not read

@@ -149,7 +149,8 @@ func (s *session) read(ctx context.Context, w http.ResponseWriter) error {
 // before it started the engine finds here that the run is no longer its own.
 func (s *session) acquire(ctx context.Context, w http.ResponseWriter, info []byte) error {
 	holder := json.RawMessage(s.lock)
-	switch err := persist(ctx, s.lease.Check); {
+	err := persist(ctx, s.lease.Check)
+	switch {
 	case errors.Is(err, store.ErrLeaseLost):
 		holder = json.RawMessage(`{"ID": "tfguard", "Who": "tfguard", "Info": "this run has lost its turn"}`)
 	case err != nil && !errors.Is(err, store.ErrCanceled):

@@ -57,17 +57,29 @@ func (r *runDirs) acquire(ctx context.Context, run store.Run) (*runDir, error) {
 		}
 	}
 	d := &runDir{r, filepath.Join(r.active(), run.Cluster), func() { r.inUse.Delete(run.Cluster); close(released) }}
-	if err := errors.Join(r.orphan(d.path), os.MkdirAll(d.scratch(), 0o700), os.WriteFile(d.label(), []byte(run.ID), 0o600)); err != nil {
+	if err := d.create(run.ID); err != nil {
 		d.unlock()
 		return nil, err
 	}
 	return d, nil
 }
 
+// create first moves away an earlier run's files, whose unsaved state must not be taken for this run's.
+func (d *runDir) create(runID string) error {
+	if err := d.orphan(d.path); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(d.scratch(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(d.label(), []byte(runID), 0o600)
+}
+
 // release removes the directory, and reports whether the engine had left a state in it.
 func (d *runDir) release(ctx context.Context) (left bool, err error) {
 	defer d.unlock()
-	if left, err = d.salvage(ctx, true); err == nil {
+	left, err = d.salvage(ctx, true)
+	if err == nil {
 		err = os.RemoveAll(d.path)
 	}
 	if err != nil {
@@ -108,7 +120,10 @@ func (r *runDirs) orphan(path string) error {
 	}
 	now, target := time.Now(), filepath.Join(r.orphans(), rand.Text())
 	_ = os.Chtimes(filepath.Join(path, "run"), now, now) // with no label, no engine ever ran there
-	return errors.Join(os.MkdirAll(r.orphans(), 0o700), os.Rename(path, target))
+	if err := os.MkdirAll(r.orphans(), 0o700); err != nil {
+		return err
+	}
+	return os.Rename(path, target)
 }
 
 // orphanAll is for the start, when any run's directory is that of a server that died.
@@ -141,8 +156,8 @@ func (d *runDir) sweep(ctx context.Context) error {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(d.config(), file.Name())))
 		}
 	}
-	label, unlabelled := os.Stat(d.label())
-	expired := unlabelled != nil || time.Since(label.ModTime()) > orphanLife
+	info, statErr := os.Stat(d.label())
+	expired := statErr != nil || time.Since(info.ModTime()) > orphanLife
 	found, failure := d.salvage(ctx, expired)
 	if failure == nil && (found || expired) {
 		return os.RemoveAll(d.path)
