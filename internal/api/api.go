@@ -1,4 +1,4 @@
-// Package api holds the documents that the HTTP server and its clients exchange.
+// Package api defines the documents that the HTTP server and its clients exchange.
 package api
 
 import (
@@ -46,7 +46,7 @@ func (v Variable) Constraint() cty.Type {
 	return cty.DynamicPseudoType
 }
 
-// A Cluster is a template version, variables, and a state that the server holds.
+// A Cluster is a template version, variables, and a state that the server stores.
 type Cluster struct {
 	Name            string      `json:"name"`
 	Template        string      `json:"template"`
@@ -65,13 +65,13 @@ type Cluster struct {
 	CreatedAt       time.Time   `json:"created_at"`
 }
 
-// HeldByRestore stands in HeldBy, for a run's id, when the database was restored from a backup.
+// HeldByRestore is the value of HeldBy, in place of a run's id, after a restore from a backup.
 const HeldByRestore = "(restore)"
 
 // HeldSinceRestore reports whether it is a restore that holds the cluster, and not a run.
 func (c Cluster) HeldSinceRestore() bool { return c.HeldBy == HeldByRestore }
 
-// HoldCause completes "it is held because".
+// HoldCause says why the cluster is held, as a clause that can follow "because".
 func (c Cluster) HoldCause() string {
 	if c.HeldSinceRestore() {
 		return "the database was restored from a backup"

@@ -30,8 +30,8 @@ type Config struct {
 	PolicyPaths []string
 	Strict      bool
 	Engine      engine.Search
-	// Environ is the server's environment, and EngineEnv the patterns of the
-	// names in it that reach the engine beside the usual ones.
+	// Environ is the server's environment. EngineEnv has patterns of the variables in it that are passed to the
+	// engine, besides a standard few.
 	Environ, EngineEnv []string
 
 	Limits    Limits
@@ -44,7 +44,7 @@ type Config struct {
 	Version string
 }
 
-// Limits bound what one request can make the server hold.
+// Limits bound the memory, disk and queue that one request can use.
 type Limits struct {
 	JSONBody, PlanOrState, TemplatePacked int64 // in bytes
 	Template                              template.Limits
@@ -88,19 +88,19 @@ func (c Config) check() error {
 
 // engineEnviron returns the environment of the engine and of hooks.
 func (c Config) engineEnviron() []string {
-	usual := []string{
+	standard := []string{
 		"PATH", "HOME", "USER", "TMPDIR", "TZ", "LANG", "LC_*", "XDG_*_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR",
 		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "ALL_PROXY",
 		"TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "TF_PLUGIN_CACHE_*", "TF_REGISTRY_*", "TF_TOKEN_*",
 		"SYSTEMROOT", "COMSPEC", "PATHEXT", "APPDATA", "USERPROFILE", "TEMP", "TMP",
 	}
-	// The server's own secrets, and whatever would point the engine at other state or have it encrypt its own.
+	// Never passed: the server's secrets, and settings that would redirect or encrypt the engine's state.
 	never := []string{"TFGUARD_*", "TF_HTTP_*", "TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS*", "TF_ENCRYPTION"}
 	secrets := []string{c.Database, c.EncryptionKey, c.AdminToken, c.OIDCClientSecret}
 	env := slices.DeleteFunc(slices.Clone(c.Environ), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name)
-		if glob.MatchAny(usual, upper) {
+		if glob.MatchAny(standard, upper) {
 			return false
 		}
 		return !glob.MatchAny(c.EngineEnv, name) || glob.MatchAny(never, upper) || value != "" && slices.Contains(secrets, value)

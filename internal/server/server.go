@@ -32,14 +32,14 @@ const (
 	headerTimeout = 10 * time.Second
 	readTimeout   = 30 * time.Second
 	idleTimeout   = 2 * time.Minute
-	// lastRequests is how long requests get to finish once the last run has.
-	lastRequests = 2 * time.Second
+	// shutdownTimeout is how long open requests may take after the last run has ended.
+	shutdownTimeout = 2 * time.Second
 )
 
 // A Server is one replica.
 type Server struct {
 	Service *service.Service
-	// FirstToken is the admin token that this start has made, if it made one. It is stored nowhere.
+	// FirstToken is the admin token that the first start generates, and otherwise empty. Only its hash is stored.
 	FirstToken string
 
 	config   Config
@@ -57,8 +57,8 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{config: config}
-	// The first token is made last: a start that fails must not use it up.
-	for _, step := range []func(context.Context) error{s.lockDataDir, s.listen, s.assemble, s.trustIssuers, s.bootstrap} {
+	// The first token comes last: it is shown only once, so no step after it may fail.
+	for _, step := range []func(context.Context) error{s.lockDataDir, s.listen, s.buildService, s.loadSSO, s.bootstrap} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, s.close())
 		}
@@ -107,7 +107,7 @@ func (s *Server) listen(ctx context.Context) error {
 	return nil
 }
 
-func (s *Server) assemble(ctx context.Context) error {
+func (s *Server) buildService(ctx context.Context) error {
 	c := s.config
 	templates := &template.Cache{Dir: filepath.Join(c.DataDir, "cache"), Limits: c.Limits.Template, Engine: c.Engine, Env: c.engineEnviron(), PolicyPaths: c.PolicyPaths}
 	if err := templates.Open(); err != nil {
@@ -132,8 +132,8 @@ func (s *Server) assemble(ctx context.Context) error {
 	return err
 }
 
-// trustIssuers reads the settings of single sign-on. It contacts no issuer.
-func (s *Server) trustIssuers(context.Context) error {
+// loadSSO reads the settings of single sign-on. It contacts no issuer.
+func (s *Server) loadSSO(context.Context) error {
 	if s.config.OIDCConfig == "" {
 		return nil
 	}
@@ -217,10 +217,10 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	return err
 }
 
-// shutDown lets short requests finish, then ends those that wait for a run, then cuts the rest.
+// shutDown gives requests a moment to finish, then cancels those that wait for a run, then closes the connections.
 func shutDown(ctx context.Context, web *http.Server, endRequests func()) {
-	defer time.AfterFunc(lastRequests/2, endRequests).Stop()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastRequests)
+	defer time.AfterFunc(shutdownTimeout/2, endRequests).Stop()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if web.Shutdown(ctx) != nil {
 		_ = web.Close() // nothing is left to report it to

@@ -19,11 +19,12 @@ import (
 
 // A Client calls one server with one token. A refusal by the server is an *api.Problem.
 type Client struct {
-	// Patience is how long it goes on trying a server that has stopped answering.
-	Patience time.Duration
-	// Silence is how long a connection may say nothing before it counts as dropped.
-	Silence time.Duration
-	// Retrying, if set, hears why a request is being tried again, once for each outage.
+	// RetryTimeout is how long to keep retrying a server that has stopped answering.
+	RetryTimeout time.Duration
+	Patience     time.Duration // FORWARD: use RetryTimeout
+	// IdleTimeout is how long a connection may be silent before it counts as dropped.
+	IdleTimeout time.Duration
+	// Retrying, if set, is called once for each outage, with its cause.
 	Retrying func(error)
 
 	address, token string
@@ -49,19 +50,19 @@ func New(address, token string) (*Client, error) {
 		return nil, errors.New("TFGUARD_TOKEN holds a line break or another control character")
 	}
 	return &Client{
-		Patience: 2 * time.Minute,
-		Silence:  45 * time.Second, // a log that has nothing to say sends a comment every 15
-		address:  strings.TrimRight(u.String(), "/"),
-		token:    token,
-		http:     http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		RetryTimeout: 2 * time.Minute,
+		IdleTimeout:  45 * time.Second, // the server sends a keep-alive on an idle log stream every 15 s
+		address:      strings.TrimRight(u.String(), "/"),
+		token:        token,
+		http:         http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}, nil
 }
 
 // Address returns the server's URL.
 func (c *Client) Address() string { return c.address }
 
-// uploadSilence covers sending a large body and, for a template, installing its providers.
-const uploadSilence = 15 * time.Minute
+// uploadIdleTimeout covers sending a large body and, for a template, installing its providers.
+const uploadIdleTimeout = 15 * time.Minute
 
 // A request can be sent any number of times.
 type request struct {
@@ -71,8 +72,8 @@ type request struct {
 	// The body is value as JSON, or else upload as it is.
 	value  any
 	upload []byte
-	// repeatable is set if it does no harm for the server to get it twice. A GET always is.
-	repeatable bool
+	// idempotent is set if the request is safe to repeat. A GET always is.
+	idempotent bool
 }
 
 // path joins segments, any of which may be a user's text.
@@ -99,8 +100,8 @@ func (c *Client) notTfguard() error {
 
 // fetch sends a request, again if need be and if that is safe, and returns the whole answer.
 func (c *Client) fetch(ctx context.Context, r request) (body []byte, err error) {
-	err = c.persist(ctx, r.repeatable || r.method == http.MethodGet, func(func()) error {
-		return c.exchange(ctx, r, func(_ http.Header, answer io.Reader) error {
+	err = c.retry(ctx, r.idempotent || r.method == http.MethodGet, func(func()) error {
+		return c.send(ctx, r, func(_ http.Header, answer io.Reader) error {
 			body, err = io.ReadAll(answer)
 			return err
 		})
@@ -108,15 +109,15 @@ func (c *Client) fetch(ctx context.Context, r request) (body []byte, err error) 
 	return body, err
 }
 
-// exchange sends a request once, and passes read an answer that is a success.
-func (c *Client) exchange(ctx context.Context, r request, read func(http.Header, io.Reader) error) error {
-	silence := c.Silence
+// send makes one attempt at a request, and passes a successful response to read.
+func (c *Client) send(ctx context.Context, r request, read func(http.Header, io.Reader) error) error {
+	idle := c.IdleTimeout
 	if r.upload != nil {
-		silence = uploadSilence
+		idle = uploadIdleTimeout
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(silence, func() { cancel(fmt.Errorf("the server said nothing for %s", silence)) })
+	watchdog := time.AfterFunc(idle, func() { cancel(fmt.Errorf("the server said nothing for %s", idle)) })
 	defer watchdog.Stop()
 
 	outgoing, err := c.build(ctx, r)
@@ -125,13 +126,13 @@ func (c *Client) exchange(ctx context.Context, r request, read func(http.Header,
 	}
 	response, err := c.http.Do(outgoing)
 	if err != nil {
-		return c.failureToSend(err)
+		return c.classifySendError(err)
 	}
 	defer response.Body.Close()
 	c.reached.Store(true)
-	body := watchedReader{response.Body, func() { watchdog.Reset(silence) }}
+	body := activityReader{response.Body, func() { watchdog.Reset(idle) }}
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return c.refusal(response, body)
+		return c.responseError(response, body)
 	}
 	return read(response.Header, body)
 }
@@ -160,9 +161,9 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 	return outgoing, nil
 }
 
-// refusal makes an error of an answer that is no success. What stands between
-// here and the server may quote the request, so the token is taken out.
-func (c *Client) refusal(response *http.Response, body io.Reader) error {
+// responseError turns an unsuccessful response into an error. A proxy may quote the request, so the token is
+// redacted.
+func (c *Client) responseError(response *http.Response, body io.Reader) error {
 	scrub := strings.NewReplacer(c.token, "(token)").Replace
 	status := response.StatusCode
 	if status < http.StatusBadRequest {
@@ -191,13 +192,13 @@ func (c *Client) refusal(response *http.Response, body io.Reader) error {
 	}
 }
 
-// A watchedReader reports each sign of life, and calls a failure to read an outage.
-type watchedReader struct {
+// An activityReader calls alive after each read, and reports a read error as an outage.
+type activityReader struct {
 	io.Reader
 	alive func()
 }
 
-func (r watchedReader) Read(p []byte) (int, error) {
+func (r activityReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	r.alive()
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -67,8 +67,8 @@ func TestWhatCannotBeRepeatedIsSentOnce(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, "")
 	c := connect(t, s.Proxy(t, func(_ http.ResponseWriter, r *http.Request, forward http.Handler) { servertest.LoseAnswer(r, forward) }))
-	if _, err := c.CreateToken(t.Context(), api.NewToken{User: "ci", Role: api.Viewer}); !errors.Is(err, client.ErrUnsure) {
-		t.Errorf("got %v, want ErrUnsure", err)
+	if _, err := c.CreateToken(t.Context(), api.NewToken{User: "ci", Role: api.Viewer}); !errors.Is(err, client.ErrOutcomeUnknown) {
+		t.Errorf("got %v, want ErrOutcomeUnknown", err)
 	}
 	if made := strings.Count(s.Get("/v1/tokens").Body, `"ci"`); made != 1 {
 		t.Errorf("%d tokens were made", made)
@@ -93,7 +93,7 @@ func TestLogSurvivesDroppedConnections(t *testing.T) {
 			forward.ServeHTTP(servertest.CutAfter(w, 200+n), r) // at a different place in an event each time
 		}
 	}))
-	c.Silence = 2 * time.Second
+	c.IdleTimeout = 2 * time.Second
 	var log strings.Builder
 	id := s.Submit("prod", report.Apply, nil).ID
 	run, err := c.Follow(t.Context(), &client.Follower{Run: id, Line: func(line string) { log.WriteString(line + "\n") }})
@@ -165,7 +165,7 @@ func TestWrongSettings(t *testing.T) {
 		selfSigned.URL: "SSL_CERT_FILE",
 	} {
 		_, err := connect(t, address).Apply(t.Context(), "prod", api.ApplyRequest{})
-		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, client.ErrUnsure) {
+		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, client.ErrOutcomeUnknown) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -27,7 +27,7 @@ func query(pairs ...string) url.Values {
 	return values
 }
 
-// number spells a parameter for which 0 means that none was given.
+// number formats a parameter for which 0 means that none was given.
 func number(n int64) string {
 	if n == 0 {
 		return ""
@@ -52,7 +52,7 @@ func list[T any](ctx context.Context, c *Client, where string, query url.Values,
 // PublishTemplate makes a .tar.gz the template's next version, unless it equals the newest.
 func (c *Client) PublishTemplate(ctx context.Context, name string, archive []byte) (api.Template, error) {
 	return call[api.Template](ctx, c, request{
-		method: http.MethodPut, path: path("templates", name), upload: archive, header: http.Header{"Content-Type": {"application/gzip"}}, repeatable: true,
+		method: http.MethodPut, path: path("templates", name), upload: archive, header: http.Header{"Content-Type": {"application/gzip"}}, idempotent: true,
 	})
 }
 
@@ -76,14 +76,14 @@ func (c *Client) Cluster(ctx context.Context, name string) (api.Cluster, error) 
 	return call[api.Cluster](ctx, c, request{method: http.MethodGet, path: path("clusters", name)})
 }
 
-// Clusters lists the clusters whose names hold the text.
+// Clusters lists the clusters whose names contain the text.
 func (c *Client) Clusters(ctx context.Context, search string) (api.List[api.Cluster], error) {
 	return list[api.Cluster](ctx, c, path("clusters"), query("search", search), everything)
 }
 
 // UpdateCluster changes the settings that are given.
 func (c *Client) UpdateCluster(ctx context.Context, name string, s api.ClusterSettings) (api.Cluster, error) {
-	return call[api.Cluster](ctx, c, request{method: http.MethodPatch, path: path("clusters", name), value: s, repeatable: true})
+	return call[api.Cluster](ctx, c, request{method: http.MethodPatch, path: path("clusters", name), value: s, idempotent: true})
 }
 
 // DeleteCluster removes an empty cluster.

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -13,15 +14,18 @@ import (
 )
 
 const (
-	firstPause, longestPause = 50 * time.Millisecond, 3 * time.Second
-	// firstContact is the patience for a server that has never answered.
-	firstContact = 3 * time.Second
+	minBackoff, maxBackoff = 50 * time.Millisecond, 3 * time.Second
+	// connectTimeout replaces RetryTimeout for a server that has never answered.
+	connectTimeout = 3 * time.Second
 )
 
-// ErrUnsure marks a failure after which the server may have carried out the request, or may not.
-var ErrUnsure = errors.New("it may have carried out the request")
+// ErrOutcomeUnknown marks a failure after which the server may have carried out the request, or may not.
+var ErrOutcomeUnknown = errors.New("it may have carried out the request")
 
-// An outage is a failure that trying again may mend.
+// ErrUnsure is ErrOutcomeUnknown.
+var ErrUnsure = ErrOutcomeUnknown // FORWARD: use ErrOutcomeUnknown
+
+// An outage is a failure that is worth a retry.
 type outage struct {
 	cause error
 	// sent is set if the server may have got the request.
@@ -31,8 +35,8 @@ type outage struct {
 func (o *outage) Error() string { return o.cause.Error() }
 func (o *outage) Unwrap() error { return o.cause }
 
-// failureToSend tells an outage from a fault in the settings.
-func (c *Client) failureToSend(err error) error {
+// classifySendError tells an outage from a wrong address or certificate.
+func (c *Client) classifySendError(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
@@ -49,13 +53,13 @@ func (c *Client) failureToSend(err error) error {
 	return &outage{cause: err, sent: true}
 }
 
-// persist calls try until it meets no outage, or one has lasted too long. A try
-// that gets somewhere before it fails says so, and the next outage is a new one.
-func (c *Client) persist(ctx context.Context, repeatable bool, try func(progress func()) error) error {
+// retry calls try again, with backoff, until an outage ends or has lasted too long. Calling progress restarts that
+// clock.
+func (c *Client) retry(ctx context.Context, idempotent bool, try func(progress func()) error) error {
 	var (
-		since time.Time // when the outage began
-		pause time.Duration
-		sent  bool
+		since   time.Time // when the outage began
+		backoff time.Duration
+		sent    bool
 	)
 	for {
 		err := try(func() { since = time.Time{} })
@@ -65,22 +69,22 @@ func (c *Client) persist(ctx context.Context, repeatable bool, try func(progress
 		}
 		sent = sent || failure.sent
 		if since.IsZero() {
-			since, pause = time.Now(), firstPause
+			since, backoff = time.Now(), minBackoff
 		}
-		patience := c.Patience
+		limit := cmp.Or(c.Patience, c.RetryTimeout) // FORWARD: use c.RetryTimeout
 		if !c.reached.Load() {
-			patience = min(patience, firstContact)
+			limit = min(limit, connectTimeout)
 		}
-		if ctx.Err() != nil || time.Since(since) >= patience || sent && !repeatable {
+		if ctx.Err() != nil || time.Since(since) >= limit || sent && !idempotent {
 			return c.giveUp(ctx, failure, sent)
 		}
-		// A single hiccup is not worth a line.
-		if pause == 2*firstPause && c.reached.Load() && c.Retrying != nil {
+		// Report the second failure in a row, not a single one.
+		if backoff == 2*minBackoff && c.reached.Load() && c.Retrying != nil {
 			c.Retrying(failure)
 		}
 		select {
-		case <-time.After(pause/2 + rand.N(pause)):
-			pause = min(2*pause, longestPause)
+		case <-time.After(backoff/2 + rand.N(backoff)):
+			backoff = min(2*backoff, maxBackoff)
 		case <-ctx.Done():
 			return c.giveUp(ctx, failure, sent)
 		}
@@ -93,12 +97,13 @@ func (c *Client) giveUp(ctx context.Context, failure *outage, sent bool) error {
 		err = fmt.Errorf("no answer from %s: %w", c.address, failure.cause)
 	}
 	if sent {
-		return unsure{err}
+		return outcomeUnknown{err}
 	}
 	return err
 }
 
-// unsure is ErrUnsure with the text of another error, since it matters only to a caller who asked for a change.
-type unsure struct{ error }
+// outcomeUnknown matches ErrOutcomeUnknown but keeps the cause's text, since only a caller that asked for a change
+// needs to mention it.
+type outcomeUnknown struct{ error }
 
-func (u unsure) Unwrap() []error { return []error{u.error, ErrUnsure} }
+func (u outcomeUnknown) Unwrap() []error { return []error{u.error, ErrOutcomeUnknown} }

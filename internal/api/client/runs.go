@@ -31,7 +31,7 @@ func (c *Client) Destroy(ctx context.Context, cluster string, r api.DestroyReque
 func submission(cluster, verb string, body any) request {
 	return request{
 		method: http.MethodPost, path: path("clusters", cluster, verb), value: body,
-		header: http.Header{"Idempotency-Key": {rand.Text()}}, repeatable: true,
+		header: http.Header{"Idempotency-Key": {rand.Text()}}, idempotent: true,
 	}
 }
 
@@ -56,7 +56,7 @@ func (c *Client) Approve(ctx context.Context, id, fingerprint string) (api.Run, 
 
 // Cancel ends a run, or asks its engine to stop.
 func (c *Client) Cancel(ctx context.Context, id string) (api.Run, error) {
-	return call[api.Run](ctx, c, request{method: http.MethodPost, path: path("runs", id, "cancel"), repeatable: true})
+	return call[api.Run](ctx, c, request{method: http.MethodPost, path: path("runs", id, "cancel"), idempotent: true})
 }
 
 // Log returns what a run has written so far.

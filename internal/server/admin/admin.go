@@ -12,10 +12,10 @@ import (
 	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
-// User is the audit trail's name for whoever works on the database directly.
+// User is the name under which these operations appear in the audit trail.
 const User = "(tfguard admin)"
 
-// Quarantine does to a database that was restored by other means what Restore does.
+// Quarantine holds every cluster and ends every unfinished run, after a restore with other tools.
 func Quarantine(ctx context.Context, s storage.Settings) error {
 	return update(ctx, s, func(tx *store.Tx) error { return tx.Quarantine(ctx, User) })
 }

@@ -23,14 +23,14 @@ func Backup(ctx context.Context, s storage.Settings, path string) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	// The file gets its name only when it is whole.
+	// Written under a temporary name, so that a failure leaves no partial backup.
 	scratch, err := os.MkdirTemp(filepath.Dir(path), ".tfguard-backup-")
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.RemoveAll(scratch)
 	partial := filepath.Join(scratch, storage.DatabaseFile)
-	if err := fill(ctx, sqliteAt(partial), source, func(*store.Tx) error { return nil }); err != nil {
+	if err := importInto(ctx, sqliteAt(partial), source, func(*store.Tx) error { return nil }); err != nil {
 		return err
 	}
 	return os.Rename(partial, path)
@@ -57,7 +57,7 @@ func Restore(ctx context.Context, s storage.Settings, path string, exact bool) e
 		return fmt.Errorf("read the backup %s: %w", path, err)
 	}
 	defer func() { _ = source.Close() }()
-	return fill(ctx, s, source, func(tx *store.Tx) error {
+	return importInto(ctx, s, source, func(tx *store.Tx) error {
 		if err := auditLocal(ctx, tx, "database.restore", "from "+filepath.Base(path)); err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	return fill(ctx, storage.Settings{Database: postgres}, source, func(tx *store.Tx) error {
+	return importInto(ctx, storage.Settings{Database: postgres}, source, func(tx *store.Tx) error {
 		if err := tx.Requeue(ctx); err != nil {
 			return err
 		}
@@ -100,14 +100,14 @@ func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
 	})
 }
 
-// fill copies source into an empty database and calls finish, all in one transaction.
-func fill(ctx context.Context, s storage.Settings, source *store.Store, finish func(*store.Tx) error) error {
-	// Asked before the migrations too, which must not touch somebody else's database.
-	untouched, err := s.OpenUnmigrated(ctx)
+// importInto copies source into an empty database and calls finish, all in one transaction.
+func importInto(ctx context.Context, s storage.Settings, source *store.Store, finish func(*store.Tx) error) error {
+	// Import checks this too, but the migrations before it must not touch somebody else's database.
+	target, err := s.OpenUnmigrated(ctx)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(untouched.RequireEmpty(ctx), untouched.Close()); err != nil {
+	if err := errors.Join(target.RequireEmpty(ctx), target.Close()); err != nil {
 		return err
 	}
 	return update(ctx, s, func(tx *store.Tx) error {
@@ -118,7 +118,7 @@ func fill(ctx context.Context, s storage.Settings, source *store.Store, finish f
 	})
 }
 
-// openCopy opens a copy of a backup, brought up to this version, so that the backup itself never changes.
+// openCopy copies a backup and migrates the copy, so that the backup itself never changes.
 func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) {
 	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
 		return nil, errors.New("it is a database with changes in its -wal file; `tfguard admin backup` makes a backup of it")

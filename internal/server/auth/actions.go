@@ -9,12 +9,12 @@ import (
 	"github.com/tfguard/tfguard/internal/text/glob"
 )
 
-// An Action is something that a caller can ask of the server.
+// An Action is an operation that needs a permission.
 type Action struct {
 	Name string   // as it appears in the audit trail
 	Role api.Role // the weakest role that may
-	// ServerWide actions reach past any list of clusters (a template is code,
-	// and a new token could name any cluster), so a limited principal may not.
+	// ServerWide actions can affect any cluster (a template is code, and a new token could name any cluster), so a
+	// principal that is limited to some clusters may not take them.
 	ServerWide bool
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 )
 
-// ValidPattern reports whether pattern holds only * and the characters of a name.
+// ValidPattern reports whether pattern has only * and the characters of a cluster's name.
 func ValidPattern(pattern string) bool {
 	return pattern != "" && len(pattern) <= 63 && strings.Trim(pattern, "abcdefghijklmnopqrstuvwxyz0123456789_-*") == ""
 }

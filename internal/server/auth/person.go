@@ -10,7 +10,8 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 )
 
-// ValidUser reports whether name can name a caller. Approval tells people apart by name, so a name may hide nothing.
+// ValidUser reports whether name is a valid user name. Approval tells people apart by name, so invisible characters
+// are refused.
 func ValidUser(name string) bool {
 	hidden := func(r rune) bool { return !unicode.IsPrint(r) }
 	return name != "" && len(name) <= 200 && name == strings.TrimSpace(name) && !strings.ContainsFunc(name, hidden)

@@ -19,7 +19,7 @@ type clusterPage struct {
 	Runs    []api.Run
 	Next    string
 	Outputs outputs.Outputs
-	// OutputsProblem keeps a state that cannot be read from taking the whole page with it.
+	// OutputsProblem is shown in place of the outputs if the state cannot be read.
 	OutputsProblem string
 	Inputs         []input
 	Newest         int // version of the template
@@ -28,8 +28,8 @@ type clusterPage struct {
 	MayApply, MayDestroy, MayRecover, MayAudit bool
 }
 
-// describe returns the cluster with what its form needs.
-func (c *Console) describe(v *visit) (page clusterPage, err error) {
+// loadCluster returns the cluster with what its form needs.
+func (c *Console) loadCluster(v *visit) (page clusterPage, err error) {
 	name := v.param("name")
 	if page.Cluster, err = c.Service.Cluster(v.ctx, v.Who, name); err != nil {
 		return page, err
@@ -47,7 +47,7 @@ func (c *Console) describe(v *visit) (page clusterPage, err error) {
 }
 
 func (c *Console) showCluster(v *visit) error {
-	page, err := c.describe(v)
+	page, err := c.loadCluster(v)
 	if err != nil {
 		return err
 	}
@@ -64,12 +64,12 @@ func (c *Console) showCluster(v *visit) error {
 }
 
 func (c *Console) planOrApply(v *visit) error {
-	page, err := c.describe(v)
+	page, err := c.loadCluster(v)
 	if err != nil {
 		return err
 	}
 	run, err := c.submitChange(v, page)
-	return v.followRun(run, err, c.showCluster)
+	return v.redirectToRun(run, err, c.showCluster)
 }
 
 func (c *Console) submitChange(v *visit, page clusterPage) (run api.Run, err error) {
@@ -89,12 +89,12 @@ func (c *Console) submitChange(v *visit, page clusterPage) (run api.Run, err err
 	return c.Service.Plan(v.ctx, v.Who, page.Name, v.field("key"), change)
 }
 
-// followRun goes to the run or, if the request was refused, shows its form again with the reason.
-func (v *visit) followRun(run api.Run, refusal error, form func(*visit) error) error {
+// redirectToRun goes to the run or, if the request was refused, shows its form again with the reason.
+func (v *visit) redirectToRun(run api.Run, refusal error, form func(*visit) error) error {
 	if refusal == nil {
 		return v.redirect("/runs/" + run.ID)
 	}
-	v.refuse(refusal)
+	v.setProblem(refusal)
 	if form(v) != nil {
 		return refusal
 	}
@@ -114,7 +114,7 @@ func (c *Console) showDestroy(v *visit) error {
 
 func (c *Console) destroy(v *visit) error {
 	run, err := c.Service.Destroy(v.ctx, v.Who, v.param("name"), v.field("key"), api.DestroyRequest{Confirm: strings.TrimSpace(v.field("confirm"))})
-	return v.followRun(run, err, c.showDestroy)
+	return v.redirectToRun(run, err, c.showDestroy)
 }
 
 func (c *Console) liftHold(v *visit) error {

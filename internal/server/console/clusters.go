@@ -5,7 +5,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-// waitingShown is how many runs that await approval head the list of clusters.
+// waitingShown is how many runs that await approval are shown above the clusters.
 const waitingShown = 10
 
 type clustersPage struct {

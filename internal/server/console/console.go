@@ -1,4 +1,4 @@
-// Package console is the console: pages rendered on the server, over the same service as the API.
+// Package console is the web console: pages rendered on the server, over the same service as the API.
 package console
 
 import (
@@ -32,8 +32,8 @@ func (c *Console) Handler() http.Handler {
 	r.Get("/sign-in", c.public(c.showSignIn))
 	r.Post("/sign-in", c.public(c.signInWithToken))
 	if c.SSO != nil {
-		r.Get("/sign-in/sso", c.public(c.leaveForIssuer))
-		r.Get(sso.CallbackPath, c.public(c.returnFromIssuer))
+		r.Get("/sign-in/sso", c.public(c.beginSSO))
+		r.Get(sso.CallbackPath, c.public(c.finishSSO))
 	}
 	r.Post("/sign-out", c.private(c.signOut))
 
@@ -67,7 +67,7 @@ func (c *Console) Handler() http.Handler {
 	return r
 }
 
-// public guards a page that needs no session, and shows its error as a page.
+// public wraps a page that needs no session. It sets the security headers, and renders errors as a page.
 func (c *Console) public(page func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
@@ -79,7 +79,7 @@ func (c *Console) public(page func(*visit) error) http.HandlerFunc {
 			err = page(v)
 		}
 		if err != nil {
-			v.refuse(err)
+			v.setProblem(err)
 			if v.render("error", v.Problem.Title, nil) != nil {
 				http.Error(w, v.Problem.Detail, v.Problem.Status)
 			}
@@ -87,7 +87,7 @@ func (c *Console) public(page func(*visit) error) http.HandlerFunc {
 	}
 }
 
-// private guards a page that needs a session. What the person may do there is for the service to say.
+// private wraps a page that needs a session. The service checks permissions.
 func (c *Console) private(page func(*visit) error) http.HandlerFunc {
 	return c.public(func(v *visit) error {
 		err := v.identify()

@@ -12,9 +12,9 @@ import (
 	"github.com/tfguard/tfguard/internal/report/format"
 )
 
-// These keep a graph readable whatever its size. What they fold away is one click off, never left out.
+// These limits keep a large graph readable. What exceeds them is collapsed, never left out.
 const (
-	foldAlike   = 4  // this many siblings that are alike become one node
+	foldSimilar = 4  // this many siblings that are alike become one node
 	shownNodes  = 8  // among siblings
 	shownInAll  = 30 // in a group
 	shownGroups = 6
@@ -28,7 +28,7 @@ type section struct {
 	Groups, More []group
 }
 
-// A group is the graphs that have one way out.
+// A group is the graphs that share the same advice.
 type group struct {
 	Roots  siblings
 	Layout string // as the style sheet names it
@@ -41,15 +41,15 @@ type siblings struct {
 	MoreObjects int
 }
 
-// A node is one object, or several of a block that meet the same end for the same reason.
+// A node is one object, or several objects of a block with the same action and cause.
 type node struct {
 	Members  []*format.Tree
 	Children siblings
 	Objects  int  // here and below
 	Root     bool // of a cascade
 	levels   int
-	// firm counts the objects, here and below, that no fingerprint lifts.
-	firm int
+	// unwaivable counts the objects, here and below, whose refusal --allow-destroy cannot override.
+	unwaivable int
 }
 
 func sectionsOf(run api.Run) []section {
@@ -103,17 +103,16 @@ func split[T any](items []T, limit int) (shown, more []T) {
 	return items[:limit], items[limit:]
 }
 
-// arrange turns sibling trees into nodes, what no fingerprint lifts first and then the largest loss,
-// and says how many levels they have.
+// arrange turns sibling trees into nodes, unwaivable ones first and then by size, and returns their depth.
 func arrange(trees []*format.Tree, level int) (s siblings, levels int) {
 	var nodes []*node
-	for _, members := range alike(trees, level) {
+	for _, members := range groupSimilar(trees, level) {
 		n := &node{Members: members}
 		var below []*format.Tree
 		for _, member := range members {
 			n.Objects += min(len(member.Findings), 1)
 			if slices.ContainsFunc(member.Findings, func(f report.Finding) bool { return !f.Waivable }) {
-				n.firm++
+				n.unwaivable++
 			}
 			if level < maxLevels {
 				below = append(below, member.Children...)
@@ -121,12 +120,12 @@ func arrange(trees []*format.Tree, level int) (s siblings, levels int) {
 		}
 		n.Children, n.levels = arrange(below, level+1)
 		for _, child := range n.Children.Shown {
-			n.Objects, n.firm = n.Objects+child.Objects, n.firm+child.firm
+			n.Objects, n.unwaivable = n.Objects+child.Objects, n.unwaivable+child.unwaivable
 		}
 		n.Root = level == 1 && len(below) > 0
 		nodes, levels = append(nodes, n), max(levels, n.levels+1)
 	}
-	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(b.firm-a.firm, b.Objects-a.Objects) })
+	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(b.unwaivable-a.unwaivable, b.Objects-a.Objects) })
 	return siblings{Shown: nodes}, levels
 }
 
@@ -146,8 +145,8 @@ func (s *siblings) fold() {
 	}
 }
 
-// alike gathers the trees that one node can stand for. At the last level it takes in all that is below them too.
-func alike(trees []*format.Tree, level int) [][]*format.Tree {
+// groupSimilar groups the trees that one node can represent. At the last level it includes their descendants.
+func groupSimilar(trees []*format.Tree, level int) [][]*format.Tree {
 	trees = slices.Clone(trees)
 	for i := 0; level == maxLevels && i < len(trees); i++ {
 		trees = append(trees, trees[i].Children...)
@@ -162,7 +161,7 @@ func alike(trees []*format.Tree, level int) [][]*format.Tree {
 	}
 	var sets [][]*format.Tree
 	for i, t := range trees {
-		if set := byKey[keys[i]]; len(set) < foldAlike {
+		if set := byKey[keys[i]]; len(set) < foldSimilar {
 			sets = append(sets, trees[i:i+1])
 		} else if set[0] == t {
 			sets = append(sets, set)
@@ -171,7 +170,7 @@ func alike(trees []*format.Tree, level int) [][]*format.Tree {
 	return sets
 }
 
-// First returns the object that speaks for the node.
+// First returns the object that represents the node.
 func (n *node) First() *format.Tree { return n.Members[0] }
 
 // Folded reports whether the node stands for several objects.
@@ -198,13 +197,13 @@ func (n *node) Why() string {
 	return ""
 }
 
-// Rulings returns what the policy says of the first object beyond its Fate, such as why it is protected.
-func (n *node) Rulings() []string {
+// PolicyNotes returns what else the policy says of the first object, such as why it is protected.
+func (n *node) PolicyNotes() []string {
 	return slices.DeleteFunc(slices.Clone(n.First().Notes), func(note string) bool { return note == n.Why() })
 }
 
-// Fate says what happens to the node's objects.
-func (n *node) Fate() string { return strings.TrimLeft(n.First().Predicate, ": ") }
+// Effect says what happens to the node's objects.
+func (n *node) Effect() string { return strings.TrimLeft(n.First().Predicate, ": ") }
 
 // Varies reports whether the members' reasons differ in their words, so that each must show its own.
 func (n *node) Varies() bool {
@@ -216,8 +215,8 @@ func (n *node) Unproven() bool {
 	return n.First().Cause.Kind == report.CauseCascade && n.First().Cause.Root == ""
 }
 
-// Also names the other changes that lead to the object, since the graph draws one edge to each.
-func (n *node) Also() string {
+// OtherCauses names the other changes that lead to the object, since the graph draws one edge to each.
+func (n *node) OtherCauses() string {
 	const named = 3
 	via := n.First().Cause.Via
 	switch {
@@ -230,7 +229,7 @@ func (n *node) Also() string {
 	}
 }
 
-// Waiver names the allow block that lets the object go, if one does.
+// Waiver names the allow block that permits the object's destruction, if one does.
 func (n *node) Waiver() string {
 	for _, f := range n.First().Findings {
 		if f.WaivedBy != "" && f.WaivedBy != report.WaivedByDestroy && f.WaivedBy != report.WaivedByFingerprint {

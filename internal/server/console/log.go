@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// tailLines is how much of a log a page holds. The rest is a link away.
+	// tailLines is how many lines of a log the run's page shows. It links to the rest.
 	tailLines = 2000
-	// progressPatience is how long a page's question waits for news.
-	progressPatience = 20 * time.Second
+	// longPollTimeout is how long a request for progress waits for a change.
+	longPollTimeout = 20 * time.Second
 )
 
 // A logTail is the end of a log.
@@ -59,12 +59,12 @@ func (c *Console) sendLog(v *visit) error {
 		return err
 	})
 	if err != nil && begun {
-		panic(http.ErrAbortHandler) // half a log must not pass for all of it
+		panic(http.ErrAbortHandler) // so that a partial log is not taken for the whole
 	}
 	return err
 }
 
-// progress is the news that assets/run.js waits for.
+// progress is what assets/run.js polls for.
 type progress struct {
 	Text   string     `json:"text"`
 	After  int64      `json:"after"`
@@ -78,7 +78,7 @@ func (c *Console) sendProgress(v *visit) error {
 	if err != nil || after < 0 {
 		return api.Problemf(http.StatusUnprocessableEntity, "after must be a place in the log")
 	}
-	waiting, stop := context.WithTimeout(v.ctx, progressPatience)
+	waiting, stop := context.WithTimeout(v.ctx, longPollTimeout)
 	defer stop()
 	shown := api.Status(v.query("status"))
 	tail, status := logTail{End: after}, shown

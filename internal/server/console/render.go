@@ -23,10 +23,10 @@ import (
 //go:embed layout.html parts.html pages assets
 var files embed.FS
 
-// pages holds each page inside the layout, by name. The files are embedded, so a fault in one fails every test.
+// pages has each page inside the layout, by name. The files are embedded, so tests catch any parse error.
 var pages = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"text": printable.String, "lines": printableLines, "label": words, "sentence": sentence, "codeSpans": spans, "addressParts": pieces,
+		"text": printable.String, "lines": printableLines, "label": label, "sentence": sentence, "codeSpans": codeSpans, "addressParts": addressParts,
 		"count": count, "interval": interval, "json": indentJSON, "ago": humanize.Time, "asset": assetPath, "idempotencyKey": rand.Text,
 		"utc": func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 	}).ParseFS(files, "*.html"))
@@ -45,7 +45,7 @@ type view struct {
 	Page        any
 }
 
-// render sends a whole page or nothing, so that half a list of losses never passes for all of it.
+// render buffers the page, so that a template error cannot show a partial list of destroyed objects.
 func (v *visit) render(name, title string, page any) error {
 	var html bytes.Buffer
 	if err := pages()[name].Execute(&html, view{v, name, title, page}); err != nil {

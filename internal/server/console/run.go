@@ -17,8 +17,8 @@ type runPage struct {
 	Requested api.Variables
 	Log       logTail
 
-	// Asked is set for the person who asked, who may not approve.
-	Asked                                            bool
+	// IsRequester is set for the person who requested the run, who may not approve it.
+	IsRequester                                      bool
 	MayApprove, MayCancel, MayApply, MayAllowDestroy bool
 }
 
@@ -43,7 +43,7 @@ func (c *Console) showRun(v *visit) error {
 	if page.MayApply, err = c.Service.CanReapply(v.ctx, v.Who, run.ID); err != nil {
 		return err
 	}
-	if page.Asked, err = c.Service.AskedFor(v.ctx, v.Who, run); err != nil {
+	if page.IsRequester, err = c.Service.IsRequester(v.ctx, v.Who, run); err != nil {
 		return err
 	}
 	if page.Requested, err = c.Service.RequestedVariables(v.ctx, v.Who, run); err != nil {
@@ -52,13 +52,13 @@ func (c *Console) showRun(v *visit) error {
 	if err := c.Service.ReadLog(v.ctx, v.Who, run.ID, 0, page.Log.add); err != nil {
 		return err
 	}
-	return v.render("run", words(run.Status)+": "+string(run.Operation)+" of "+run.Cluster, page)
+	return v.render("run", label(run.Status)+": "+string(run.Operation)+" of "+run.Cluster, page)
 }
 
 func (c *Console) actOnRun(act func(*visit) (api.Run, error)) func(*visit) error {
 	return func(v *visit) error {
 		run, err := act(v)
-		return v.followRun(run, err, c.showRun)
+		return v.redirectToRun(run, err, c.showRun)
 	}
 }
 

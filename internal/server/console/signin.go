@@ -15,7 +15,7 @@ const attemptLifetime = 15 * time.Minute
 type signInPage struct {
 	Next   string
 	Issuer string
-	// IssuerLink leads to the console's own address, since the issuer sends the browser back only there.
+	// IssuerLink uses the console's configured address, since the issuer redirects only to that.
 	IssuerLink string
 }
 
@@ -28,15 +28,15 @@ func localPath(next string) string {
 	return next
 }
 
-func (c *Console) showSignIn(v *visit) error { return c.offerSignIn(v, v.query("next"), nil) }
+func (c *Console) showSignIn(v *visit) error { return c.renderSignIn(v, v.query("next"), nil) }
 
-func (c *Console) offerSignIn(v *visit, next string, refusal error) error {
+func (c *Console) renderSignIn(v *visit, next string, refusal error) error {
 	page := signInPage{Next: localPath(next)}
 	if c.SSO != nil {
 		page.Issuer, page.IssuerLink = c.SSO.Name, c.SSO.ConsoleURL+"/sign-in/sso?"+url.Values{"next": {page.Next}}.Encode()
 	}
 	if refusal != nil {
-		v.refuse(refusal)
+		v.setProblem(refusal)
 	}
 	return v.render("sign-in", "Sign in", page)
 }
@@ -48,28 +48,28 @@ func (c *Console) signInWithToken(v *visit) error {
 
 func (c *Console) finishSignIn(v *visit, next, session string, refusal error) error {
 	if refusal != nil {
-		return c.offerSignIn(v, next, refusal)
+		return c.renderSignIn(v, next, refusal)
 	}
 	v.setCookie(sessionCookie, session, 0)
 	return v.redirect(localPath(next))
 }
 
-func (c *Console) leaveForIssuer(v *visit) error {
+func (c *Console) beginSSO(v *visit) error {
 	next := localPath(v.query("next"))
 	address, attempt, err := c.SSO.Begin(v.ctx)
 	if err != nil {
-		return c.offerSignIn(v, next, err)
+		return c.renderSignIn(v, next, err)
 	}
 	v.setCookie(attemptCookie, url.Values{"attempt": {string(attempt)}, "next": {next}}.Encode(), attemptLifetime)
 	return v.redirect(address)
 }
 
-func (c *Console) returnFromIssuer(v *visit) error {
-	kept, _ := url.ParseQuery(v.cookie(attemptCookie)) // a damaged one holds no attempt
+func (c *Console) finishSSO(v *visit) error {
+	kept, _ := url.ParseQuery(v.cookie(attemptCookie)) // a damaged cookie fails in Finish
 	v.setCookie(attemptCookie, "", 0)
 	p, until, err := c.SSO.Finish(v.ctx, sso.Attempt(kept.Get("attempt")), v.r.URL.Query())
 	if err != nil {
-		return c.offerSignIn(v, kept.Get("next"), err)
+		return c.renderSignIn(v, kept.Get("next"), err)
 	}
 	session, err := c.Service.SignInAs(v.ctx, p, c.SSO.Grants, until)
 	return c.finishSignIn(v, kept.Get("next"), session, err)

@@ -50,7 +50,7 @@ func verdictOf(run api.Run, lost losses) verdict {
 	case run.Status == api.Canceled:
 		return verdict{tonePlain, "Canceled: " + what, ""}
 	case run.Status != api.Succeeded || r == nil:
-		return verdict{toneBad, words(run.Status) + ": " + what, ""}
+		return verdict{toneBad, label(run.Status) + ": " + what, ""}
 	case !r.Changes:
 		return verdict{toneGood, "No changes: " + run.Cluster + " is as asked", ""}
 	case run.Operation == report.Plan && lost.Objects > 0:
@@ -76,7 +76,7 @@ type losses struct {
 }
 
 type lostBlock struct {
-	// Name is the block's or, where it loses one object, that object's.
+	// Name is the block's address or, if only one of its objects is destroyed, that object's.
 	Name    string
 	Action  plan.Action
 	Objects int

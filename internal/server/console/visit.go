@@ -20,8 +20,8 @@ import (
 const (
 	sessionCookie = "tfguard_session"
 	attemptCookie = "tfguard_sign_in"
-	// databasePatience turns a database that does not answer into an error page.
-	databasePatience = 10 * time.Second
+	// databaseTimeout turns an unresponsive database into an error page.
+	databaseTimeout = 10 * time.Second
 )
 
 // A visit is one request for a page. Templates see its exported fields.
@@ -41,7 +41,7 @@ func (v *visit) param(name string) string { return chi.URLParam(v.r, name) }
 func (v *visit) query(name string) string { return strings.TrimSpace(v.r.URL.Query().Get(name)) }
 func (v *visit) field(name string) string { return v.r.PostForm.Get(name) }
 
-// readForm turns away a write that the browser says came from another origin.
+// readForm parses a POST's form, and refuses a cross-origin one.
 func (v *visit) readForm() error {
 	if v.r.Method != http.MethodPost {
 		return nil
@@ -59,7 +59,7 @@ func (v *visit) readForm() error {
 
 // identify finds the session and, for a write, checks that the form was made for it.
 func (v *visit) identify() (err error) {
-	ctx, cancel := context.WithTimeout(v.ctx, databasePatience)
+	ctx, cancel := context.WithTimeout(v.ctx, databaseTimeout)
 	defer cancel()
 	var grants string
 	if v.console.SSO != nil {
@@ -82,7 +82,7 @@ func (v *visit) FormToken() string { return auth.HashToken("form " + v.session) 
 // MayAudit reports whether the navigation should offer the audit trail.
 func (v *visit) MayAudit() bool { return auth.ReadAudit.Allows(v.Who, "") }
 
-// askToSignIn remembers the page, but never a write: that has to be asked for again.
+// askToSignIn redirects to sign-in, which returns to this page. A POST is never repeated: it returns to its form.
 func (v *visit) askToSignIn() error {
 	next := v.r.URL.RequestURI()
 	if v.r.Method == http.MethodPost && strings.Count(v.r.URL.Path, "/") != 2 {
@@ -99,8 +99,8 @@ func (v *visit) redirect(address string) error {
 	return nil
 }
 
-// refuse makes the next page say why, with the error's status.
-func (v *visit) refuse(err error) { v.Problem = httpapi.ProblemFor(v.w, v.r, err) }
+// setProblem makes the page that is rendered next show the error, with its status.
+func (v *visit) setProblem(err error) { v.Problem = httpapi.ProblemFor(v.w, v.r, err) }
 
 // nextPage returns the address of this page at the cursor, or nothing if there is none.
 func (v *visit) nextPage(cursor string) string {
@@ -129,7 +129,7 @@ func (v *visit) setCookie(name, value string, lifetime time.Duration) {
 	http.SetCookie(v.w, cookie)
 }
 
-// overTLS believes any sign of HTTPS at a proxy, since a false one only makes a cookie stricter.
+// overTLS trusts any sign of HTTPS at a proxy, since a false one only makes a cookie stricter.
 func (v *visit) overTLS() bool {
 	sso := v.console.SSO
 	return v.r.TLS != nil || strings.HasPrefix(v.r.Header.Get("X-Forwarded-Proto"), "https") ||

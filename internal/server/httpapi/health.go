@@ -17,8 +17,8 @@ type health struct {
 	Status string `json:"status"`
 }
 
-// document is an answer that is already encoded.
-type document struct {
+// rawResponse has a body that is already encoded.
+type rawResponse struct {
 	ContentType string `header:"Content-Type"`
 	Body        []byte
 }
@@ -28,8 +28,8 @@ const (
 	mediaText = "text/plain; charset=utf-8"
 )
 
-// probeByHead answers load balancers that probe with HEAD. Other routes do not take it, since some wait or stream.
-func probeByHead(next http.Handler) http.Handler {
+// allowHeadProbes serves load balancers that probe with HEAD. Other routes refuse HEAD, since some wait or stream.
+func allowHeadProbes(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodHead && (r.URL.Path == "/healthz" || r.URL.Path == "/readyz") {
 			chi.RouteContext(r.Context()).RouteMethod = http.MethodGet
@@ -40,20 +40,20 @@ func probeByHead(next http.Handler) http.Handler {
 
 func (h *Handler) addHealthRoutes() {
 	handle(h, route{id: "health", method: http.MethodGet, path: "/healthz", summary: "Say that the process is alive"},
-		func(context.Context, caller, *struct{}) (*reply[health], error) { return answer(health{"ok"}, nil) })
+		func(context.Context, caller, *struct{}) (*response[health], error) { return respond(health{"ok"}, nil) })
 
 	handle(h, route{id: "ready", method: http.MethodGet, path: "/readyz", summary: "Say whether the database answers and the server is not shutting down"},
-		func(ctx context.Context, _ caller, _ *struct{}) (*reply[health], error) {
+		func(ctx context.Context, _ caller, _ *struct{}) (*response[health], error) {
 			ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 			defer cancel()
-			return answer(health{"ok"}, h.Service.Ready(ctx))
+			return respond(health{"ok"}, h.Service.Ready(ctx))
 		})
 
 	openAPI := sync.OnceValues(func() ([]byte, error) { return json.Marshal(h.api.OpenAPI()) })
 	handle(h, route{id: "openapi", method: http.MethodGet, path: "/openapi.json", summary: "Get this document", produces: []string{mediaJSON}},
-		func(context.Context, caller, *struct{}) (*document, error) {
+		func(context.Context, caller, *struct{}) (*rawResponse, error) {
 			body, err := openAPI()
-			return &document{mediaJSON, body}, err
+			return &rawResponse{mediaJSON, body}, err
 		})
 
 	metrics := h.Metrics.Handler()

@@ -41,7 +41,7 @@ type Handler struct {
 // New registers every route.
 func New(o Options) *Handler {
 	h := &Handler{Options: o, router: chi.NewRouter()}
-	h.router.Use(h.observe, probeByHead)
+	h.router.Use(h.observe, allowHeadProbes)
 	h.addRoutes()
 	return h
 }
@@ -57,4 +57,4 @@ func NotFound(w http.ResponseWriter, r *http.Request) {
 }
 
 // LogUser names the caller in the request's log line.
-func LogUser(r *http.Request, user string) { recordOf(r.Context()).user = user }
+func LogUser(r *http.Request, user string) { logOf(r.Context()).user = user }

@@ -21,7 +21,7 @@ const mediaEvents = "text/event-stream"
 const keepAlive = 15 * time.Second
 
 type logQuery struct {
-	Identified
+	IDParam
 	After int64 `header:"Last-Event-ID" minimum:"0" doc:"Resume after the event with this id."`
 }
 
@@ -35,13 +35,13 @@ func (h *Handler) getLog(ctx context.Context, c caller, in *logQuery) (*huma.Str
 	}
 	return &huma.StreamResponse{Body: func(huma.Context) {
 		if err := send(ctx, c, in); err != nil {
-			recordOf(ctx).failure = err
+			logOf(ctx).failure = err
 			abort(c.writer)
 		}
 	}}, nil
 }
 
-// abort cuts the connection, so that half an answer cannot pass for all of it.
+// abort closes the connection, so that the client cannot take a partial response for a complete one.
 func abort(w http.ResponseWriter) {
 	w.WriteHeader(http.StatusServiceUnavailable) // if nothing was sent yet
 	panic(http.ErrAbortHandler)
@@ -75,7 +75,7 @@ func (h *Handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
 		}
 		return c.send(events.Bytes())
 	}
-	seen := func(run api.Run) error {
+	onRun := func(run api.Run) error {
 		var event string
 		switch {
 		case run.Status.Ended():
@@ -83,8 +83,8 @@ func (h *Handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
 		case run.Status != status:
 			event = fmt.Sprintf("event: status\ndata: %s\n\n", run.Status)
 		case time.Since(lastSent) > keepAlive:
-			// A stream must not outlive its token for long.
-			if _, err := h.admit(c.request, auth.ReadRun); err != nil {
+			// Check the token again, so that revoking it ends the stream.
+			if _, err := h.authorize(c.request, auth.ReadRun); err != nil {
 				return err
 			}
 			event = ": waiting\n\n"
@@ -94,7 +94,7 @@ func (h *Handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
 		status, lastSent = run.Status, time.Now()
 		return c.send([]byte(event))
 	}
-	err := h.Service.FollowLog(ctx, c.Principal, in.ID, in.After, emit, seen)
+	err := h.Service.FollowLog(ctx, c.Principal, in.ID, in.After, emit, onRun)
 	if errors.Is(err, context.Canceled) {
 		return nil // with no end event, the client resumes
 	}

@@ -20,35 +20,35 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-// databasePatience turns a database that does not answer into a 503. Every
-// request is authenticated first, so this one deadline covers most of them.
-const databasePatience = 10 * time.Second
+// databaseTimeout turns an unresponsive database into a 503. It applies to authentication, which every request goes
+// through first.
+const databaseTimeout = 10 * time.Second
 
-// A record collects what the log will say of a request.
-type record struct {
+// A requestLog collects the fields of a request's log line.
+type requestLog struct {
 	user, run string
 	failure   error
 	handled   bool // the request was well formed, and the service has seen it
 }
 
-type recordKey struct{}
+type requestLogKey struct{}
 
-func recordOf(ctx context.Context) *record {
-	if r, ok := ctx.Value(recordKey{}).(*record); ok {
+func logOf(ctx context.Context) *requestLog {
+	if r, ok := ctx.Value(requestLogKey{}).(*requestLog); ok {
 		return r
 	}
-	return &record{}
+	return &requestLog{}
 }
 
 // observe gives each request an id, a line in the log and a count in the metrics.
 func (h *Handler) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(inner http.ResponseWriter, r *http.Request) {
-		start, id, rec := time.Now(), strings.ToLower(rand.Text()[:16]), &record{}
+		start, id, rec := time.Now(), strings.ToLower(rand.Text()[:16]), &requestLog{}
 		w := middleware.NewWrapResponseWriter(inner, r.ProtoMajor)
 		w.Header().Set("X-Request-Id", id)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		r = r.WithContext(context.WithValue(r.Context(), recordKey{}, rec))
+		r = r.WithContext(context.WithValue(r.Context(), requestLogKey{}, rec))
 		defer func() {
 			cause := recover()
 			if cause != nil && w.Status() == 0 {
@@ -57,7 +57,7 @@ func (h *Handler) observe(next http.Handler) http.Handler {
 			}
 			h.logRequest(r, id, cmp.Or(w.Status(), http.StatusOK), time.Since(start))
 			if cause != nil {
-				panic(cause) // the answer has begun, so net/http must cut the connection
+				panic(cause) // the response has begun, so net/http must close the connection
 			}
 		}()
 		next.ServeHTTP(w, r)
@@ -66,7 +66,7 @@ func (h *Handler) observe(next http.Handler) http.Handler {
 
 // logRequest logs the route and never the path or the query, where a caller may have put a secret.
 func (h *Handler) logRequest(r *http.Request, id string, status int, took time.Duration) {
-	rec, pattern := recordOf(r.Context()), chi.RouteContext(r.Context()).RoutePattern()
+	rec, pattern := logOf(r.Context()), chi.RouteContext(r.Context()).RoutePattern()
 	h.Metrics.ObserveRequest(pattern, status, took)
 	level := slog.LevelInfo
 	if pattern == "/healthz" || pattern == "/readyz" || pattern == "/metrics" {
@@ -94,12 +94,12 @@ func clusterOf(r *http.Request) string {
 	return ""
 }
 
-// guard stands before every route of the API: who is it, may they, and is the body too large?
-func (h *Handler) guard(route route) func(huma.Context, func(huma.Context)) {
+// checkRequest authenticates and authorizes the caller, and limits the size of the body.
+func (h *Handler) checkRequest(route route) func(huma.Context, func(huma.Context)) {
 	limit := cmp.Or(route.uploadLimit, h.MaxJSON)
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
-		p, err := h.admit(r, route.action)
+		p, err := h.authorize(r, route.action)
 		if err != nil {
 			writeProblem(w, r, err)
 			return
@@ -113,15 +113,16 @@ func (h *Handler) guard(route route) func(huma.Context, func(huma.Context)) {
 		if route.upload != "" {
 			setDeadlines(w, uploadTimeout)
 		} else if r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" {
-			r.Header.Set("Content-Type", "application/json") // what `curl -d` says of any body
+			r.Header.Set("Content-Type", "application/json") // what `curl -d` sends by default
 		}
 		next(huma.WithValue(ctx, callerKey{}, caller{p, r, w}))
 	}
 }
 
-// auditMalformed records a write that was turned away before the service saw it, such as a destroy with no confirm.
+// auditMalformed audits a write that failed validation before it reached the service, such as a destroy without
+// confirm.
 func (h *Handler) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
-	rec := recordOf(r.Context())
+	rec := logOf(r.Context())
 	if rec.handled || r.Method == http.MethodGet {
 		return
 	}
@@ -132,11 +133,11 @@ func (h *Handler) auditMalformed(r *http.Request, p api.Principal, action auth.A
 	rec.failure = h.Service.AuditMalformed(r.Context(), p, action, clusterOf(r), run)
 }
 
-func (h *Handler) admit(r *http.Request, action auth.Action) (api.Principal, error) {
+func (h *Handler) authorize(r *http.Request, action auth.Action) (api.Principal, error) {
 	if action == (auth.Action{}) {
 		return api.Principal{}, nil
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), databasePatience)
+	ctx, cancel := context.WithTimeout(r.Context(), databaseTimeout)
 	defer cancel()
 	scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -146,7 +147,7 @@ func (h *Handler) admit(r *http.Request, action auth.Action) (api.Principal, err
 	if err != nil {
 		return p, err
 	}
-	recordOf(ctx).user = p.User
+	logOf(ctx).user = p.User
 	if strings.HasPrefix(r.URL.Path, "/v1/runs/") {
 		return p, h.Service.AuthorizeRun(ctx, p, action, chi.URLParam(r, "id"))
 	}

@@ -47,7 +47,7 @@ func ProblemFor(w http.ResponseWriter, r *http.Request, err error) *api.Problem 
 		w.Header().Set("Retry-After", "2")
 	}
 	if problem.Status >= http.StatusInternalServerError {
-		recordOf(r.Context()).failure = err
+		logOf(r.Context()).failure = err
 	}
 	return problem
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-// A route is an operation of the API. Its action is checked before its body is
-// read, so a caller who may not is told just that; the service checks it again.
+// A route is an operation of the API. Its action is authorized before the body is read, so that a denied caller gets
+// a 403 and no validation error. The service authorizes it again.
 type route struct {
 	id, method, path string
 	action           auth.Action // the zero value makes the route public
@@ -27,15 +27,15 @@ type route struct {
 	status           int    // on success, if not 200
 	upload           string // the media type of a body that the handler streams
 	uploadLimit      int64
-	produces         []string // the media types of an answer that the handler writes itself
+	produces         []string // the media types of a response that the handler writes itself
 }
 
-// reply is an answer with a JSON body.
-type reply[T any] struct {
+// response has a JSON body.
+type response[T any] struct {
 	Body T
 }
 
-func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
+func respond[T any](body T, err error) (*response[T], error) { return &response[T]{body}, err }
 
 // A caller is an authenticated request.
 type caller struct {
@@ -50,7 +50,7 @@ type callerKey struct{}
 func handle[In, Out any](h *Handler, r route, handler func(context.Context, caller, *In) (*Out, error)) {
 	op := huma.Operation{
 		OperationID: r.id, Method: r.method, Path: r.path, Summary: r.summary, DefaultStatus: r.status,
-		MaxBodyBytes: h.MaxJSON, BodyReadTimeout: -1, Middlewares: huma.Middlewares{h.guard(r)},
+		MaxBodyBytes: h.MaxJSON, BodyReadTimeout: -1, Middlewares: huma.Middlewares{h.checkRequest(r)},
 	}
 	if r.action != (auth.Action{}) {
 		op.Security = []map[string][]string{{"token": {}}}
@@ -65,7 +65,7 @@ func handle[In, Out any](h *Handler, r route, handler func(context.Context, call
 	}
 	huma.Register(h.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		c, _ := ctx.Value(callerKey{}).(caller)
-		recordOf(ctx).handled = true
+		logOf(ctx).handled = true
 		out, err := handler(ctx, c, in)
 		if err != nil {
 			return nil, ProblemFor(c.writer, c.request, err)
@@ -80,7 +80,7 @@ func handle[In, Out any](h *Handler, r route, handler func(context.Context, call
 	}
 }
 
-// newAPI configures huma, whose settings are variables of its package.
+// newAPI configures huma.
 func newAPI(h *Handler) huma.API {
 	configureHuma()
 	config := huma.DefaultConfig("tfguard", h.Version)
@@ -93,7 +93,7 @@ func newAPI(h *Handler) huma.API {
 	return humachi.New(h.router, config)
 }
 
-// unmarshalStrictly rejects what two readers of a request could take differently.
+// unmarshalStrictly rejects JSON that parsers could read in different ways.
 func unmarshalStrictly(data []byte, into any) error {
 	if json.Valid(data) && !jsontext.Value(data).IsValid() {
 		return errors.New("the JSON has a name twice in one object, or text that is not UTF-8")

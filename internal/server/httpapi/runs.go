@@ -10,14 +10,14 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-// Identified is the {id} of a path. It is exported for huma, which skips other embedded structs.
-type Identified struct {
+// IDParam is the {id} of a path. It is exported for huma, which skips other embedded structs.
+type IDParam struct {
 	ID string `path:"id"`
 }
 
 // submission asks for a run. A pointer makes the body optional.
 type submission[T any] struct {
-	Named
+	NameParam
 	Key  string `header:"Idempotency-Key" doc:"Repeating a request with the same key gives the first run back."`
 	Body T
 }
@@ -30,33 +30,33 @@ func (h *Handler) addRunRoutes() {
 		return route{id: string(operation), method: http.MethodPost, path: "/v1/clusters/{name}/" + string(operation), action: action, status: http.StatusAccepted, summary: summary}
 	}
 	handle(h, submit(report.Plan, auth.Plan, "Queue a plan, which changes nothing"),
-		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*located[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*locationResponse[api.Run], error) {
 			return c.accepted(h.Service.Plan(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit("preview", auth.Plan, "Queue a plan that is judged as an apply or a destroy would be"),
-		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*located[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*locationResponse[api.Run], error) {
 			return c.accepted(h.Service.Preview(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit(report.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
-		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*located[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*locationResponse[api.Run], error) {
 			return c.accepted(h.Service.Apply(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit(report.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
-		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*located[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*locationResponse[api.Run], error) {
 			return c.accepted(h.Service.Destroy(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 
 	type clusterRuns struct {
-		Named
+		NameParam
 		api.RunFilter
 	}
 	handle(h, route{id: "list-cluster-runs", method: http.MethodGet, path: "/v1/clusters/{name}/runs", action: auth.ReadRun, summary: "List a cluster's runs, newest first"},
-		func(ctx context.Context, c caller, in *clusterRuns) (*reply[api.List[api.Run]], error) {
-			return answer(h.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
+		func(ctx context.Context, c caller, in *clusterRuns) (*response[api.List[api.Run]], error) {
+			return respond(h.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
 		})
 	handle(h, route{id: "list-runs", method: http.MethodGet, path: "/v1/runs", action: auth.ReadRun, summary: "List the runs of every cluster, newest first"},
-		func(ctx context.Context, c caller, filter *api.RunFilter) (*reply[api.List[api.Run]], error) {
-			return answer(h.Service.ListRuns(ctx, c.Principal, *filter))
+		func(ctx context.Context, c caller, filter *api.RunFilter) (*response[api.List[api.Run]], error) {
+			return respond(h.Service.ListRuns(ctx, c.Principal, *filter))
 		})
 
 	handle(h, route{id: "get-run", method: http.MethodGet, path: "/v1/runs/{id}", action: auth.ReadRun, summary: "Get a run, or wait for it"}, h.getRun)
@@ -66,29 +66,29 @@ func (h *Handler) addRunRoutes() {
 	}, h.getLog)
 
 	type approval struct {
-		Identified
+		IDParam
 		Body api.Approval
 	}
 	handle(h, route{id: "approve-run", method: http.MethodPost, path: "/v1/runs/{id}/approve", action: auth.Approve, summary: "Approve someone else's run"},
-		func(ctx context.Context, c caller, in *approval) (*reply[api.Run], error) {
+		func(ctx context.Context, c caller, in *approval) (*response[api.Run], error) {
 			return c.run(h.Service.Approve(ctx, c.Principal, in.ID, in.Body))
 		})
 	type cancellation struct {
-		Identified
+		IDParam
 		Body *struct{} // so that a field is rejected, not ignored
 	}
 	handle(h, route{id: "cancel-run", method: http.MethodPost, path: "/v1/runs/{id}/cancel", action: auth.Cancel, summary: "Cancel a run"},
-		func(ctx context.Context, c caller, in *cancellation) (*reply[api.Run], error) {
+		func(ctx context.Context, c caller, in *cancellation) (*response[api.Run], error) {
 			return c.run(h.Service.Cancel(ctx, c.Principal, in.ID))
 		})
 }
 
 type runQuery struct {
-	Identified
+	IDParam
 	Wait string `query:"wait" doc:"Block for up to this long, such as 30s, until the run ends or awaits approval."`
 }
 
-func (h *Handler) getRun(ctx context.Context, c caller, in *runQuery) (*reply[api.Run], error) {
+func (h *Handler) getRun(ctx context.Context, c caller, in *runQuery) (*response[api.Run], error) {
 	if in.Wait == "" {
 		return c.run(h.Service.Run(ctx, c.Principal, in.ID))
 	}
@@ -101,13 +101,13 @@ func (h *Handler) getRun(ctx context.Context, c caller, in *runQuery) (*reply[ap
 	return c.run(h.Service.AwaitRun(ctx, c.Principal, in.ID, wait))
 }
 
-// run answers with a run, and ties the request's line in the log to it.
-func (c caller) run(run api.Run, err error) (*reply[api.Run], error) {
-	recordOf(c.request.Context()).run = run.ID
-	return answer(run, err)
+// run responds with a run, and adds its id to the request's log line.
+func (c caller) run(run api.Run, err error) (*response[api.Run], error) {
+	logOf(c.request.Context()).run = run.ID
+	return respond(run, err)
 }
 
-func (c caller) accepted(run api.Run, err error) (*located[api.Run], error) {
-	recordOf(c.request.Context()).run = run.ID
-	return &located[api.Run]{"/v1/runs/" + run.ID, run}, err
+func (c caller) accepted(run api.Run, err error) (*locationResponse[api.Run], error) {
+	logOf(c.request.Context()).run = run.ID
+	return &locationResponse[api.Run]{"/v1/runs/" + run.ID, run}, err
 }

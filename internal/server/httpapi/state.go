@@ -17,76 +17,76 @@ func (h *Handler) addStateRoutes() {
 	}, h.getOutputs)
 
 	type detailsQuery struct {
-		Named
+		NameParam
 		Sensitive bool `query:"sensitive" doc:"Include sensitive values, for an admin."`
 	}
 	handle(h, route{id: "get-output-details", method: http.MethodGet, path: "/v1/clusters/{name}/output-details", action: auth.ReadOutputs, summary: "Get a cluster's outputs in the form of the engine's output -json"},
-		func(ctx context.Context, c caller, in *detailsQuery) (*reply[outputs.Outputs], error) {
-			return answer(h.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
+		func(ctx context.Context, c caller, in *detailsQuery) (*response[outputs.Outputs], error) {
+			return respond(h.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
 		})
 
 	type stateQuery struct {
-		Named
+		NameParam
 		Serial string `query:"serial" doc:"An earlier state, by its serial."`
 		ID     int64  `query:"id" minimum:"1" doc:"Any state, also one that was kept aside, by its id."`
 	}
 	handle(h, route{id: "get-state", method: http.MethodGet, path: "/v1/clusters/{name}/state", action: auth.ReadState, summary: "Download the engine's state file", produces: []string{mediaJSON}},
-		func(ctx context.Context, c caller, in *stateQuery) (*document, error) {
+		func(ctx context.Context, c caller, in *stateQuery) (*rawResponse, error) {
 			serial, err := parseSerial("serial", in.Serial)
 			if err != nil {
 				return nil, err
 			}
 			setDeadlines(c.writer, uploadTimeout)
 			state, err := h.Service.State(ctx, c.Principal, in.Name, in.ID, serial)
-			return &document{mediaJSON, state}, err
+			return &rawResponse{mediaJSON, state}, err
 		})
 
 	type stateUpload struct {
-		Named
+		NameParam
 		Replaces string `query:"replaces" doc:"The serial of the current state, to replace one that has objects."`
 	}
 	handle(h, route{
 		id: "put-state", method: http.MethodPut, path: "/v1/clusters/{name}/state", action: auth.WriteState,
 		summary: "Adopt existing infrastructure, or repair the state", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
-	}, func(ctx context.Context, c caller, in *stateUpload) (*reply[api.StateVersion], error) {
+	}, func(ctx context.Context, c caller, in *stateUpload) (*response[api.StateVersion], error) {
 		replaces, err := parseSerial("replaces", in.Replaces)
 		if err != nil {
 			return nil, err
 		}
-		return answer(h.Service.PutState(ctx, c.Principal, in.Name, replaces, upload{c.request.Body}))
+		return respond(h.Service.PutState(ctx, c.Principal, in.Name, replaces, upload{c.request.Body}))
 	})
 
 	type versionsQuery struct {
-		Named
+		NameParam
 		api.Page
 	}
 	handle(h, route{id: "list-state-versions", method: http.MethodGet, path: "/v1/clusters/{name}/state-versions", action: auth.ReadState, summary: "List every state, newest first"},
-		func(ctx context.Context, c caller, in *versionsQuery) (*reply[api.List[api.StateVersion]], error) {
-			return answer(h.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
+		func(ctx context.Context, c caller, in *versionsQuery) (*response[api.List[api.StateVersion]], error) {
+			return respond(h.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
 		})
 
 	handle(h, route{id: "untaint", method: http.MethodPost, path: "/v1/clusters/{name}/untaint", action: auth.Untaint, summary: "Keep an object that an interrupted create left tainted"},
-		func(ctx context.Context, c caller, in *namedWith[api.Untaint]) (*reply[api.StateVersion], error) {
-			return answer(h.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
+		func(ctx context.Context, c caller, in *nameAndBody[api.Untaint]) (*response[api.StateVersion], error) {
+			return respond(h.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
 		})
 }
 
 type outputsQuery struct {
-	Named
+	NameParam
 	Format    outputs.Format `query:"format" enum:"json,yaml,ansible,configmap,dotenv" default:"json"`
 	Sensitive bool           `query:"sensitive" default:"true" doc:"With false, an admin too gets no sensitive output. A ConfigMap never has one."`
 }
 
-func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*document, error) {
+func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*rawResponse, error) {
 	found, err := h.Service.Outputs(ctx, c.Principal, in.Name, in.Sensitive && in.Format != outputs.ConfigMap)
 	if err != nil {
 		return nil, err
 	}
-	body, err := in.Format.Encode(found, outputs.Options{Cluster: in.Name, Sensitive: true}) // what is left may be shown
+	body, err := in.Format.Encode(found, outputs.Options{Cluster: in.Name, Sensitive: true}) // the service has already removed what the caller may not see
 	if err != nil {
 		return nil, api.Problemf(http.StatusUnprocessableEntity, "%v", err)
 	}
-	return &document{in.Format.ContentType(), body}, nil
+	return &rawResponse{in.Format.ContentType(), body}, nil
 }
 
 // parseSerial returns nil for an absent serial, since 0 is a valid one.

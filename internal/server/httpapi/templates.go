@@ -9,8 +9,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-// Named is the {name} of a path. It is exported for huma, which skips other embedded structs.
-type Named struct {
+// NameParam is the {name} of a path. It is exported for huma, which skips other embedded structs.
+type NameParam struct {
 	Name string `path:"name"`
 }
 
@@ -22,7 +22,7 @@ func (h *Handler) addTemplateRoutes() {
 	handle(h, route{
 		id: "publish-template", method: http.MethodPut, path: "/v1/templates/{name}", action: auth.PublishTemplate, status: http.StatusCreated,
 		summary: "Publish a .tar.gz as the next version; 200 if it equals the newest", upload: "application/gzip", uploadLimit: h.MaxTemplate,
-	}, func(ctx context.Context, c caller, in *Named) (*published, error) {
+	}, func(ctx context.Context, c caller, in *NameParam) (*published, error) {
 		t, added, err := h.Service.PublishTemplate(ctx, c.Principal, in.Name, upload{c.request.Body})
 		if added {
 			return &published{http.StatusCreated, t}, err
@@ -31,23 +31,23 @@ func (h *Handler) addTemplateRoutes() {
 	})
 
 	handle(h, route{id: "list-templates", method: http.MethodGet, path: "/v1/templates", action: auth.ReadTemplate, summary: "List the newest version of each template"},
-		func(ctx context.Context, c caller, page *api.Page) (*reply[api.List[api.Template]], error) {
-			return answer(h.Service.ListTemplates(ctx, c.Principal, *page))
+		func(ctx context.Context, c caller, page *api.Page) (*response[api.List[api.Template]], error) {
+			return respond(h.Service.ListTemplates(ctx, c.Principal, *page))
 		})
 
 	type versioned struct {
-		Named
+		NameParam
 		Version int `query:"version" minimum:"1" maximum:"2147483647" doc:"The newest by default."`
 	}
 	handle(h, route{id: "get-template", method: http.MethodGet, path: "/v1/templates/{name}", action: auth.ReadTemplate, summary: "Get a template and its variables"},
-		func(ctx context.Context, c caller, in *versioned) (*reply[api.Template], error) {
-			return answer(h.Service.Template(ctx, c.Principal, in.Name, in.Version))
+		func(ctx context.Context, c caller, in *versioned) (*response[api.Template], error) {
+			return respond(h.Service.Template(ctx, c.Principal, in.Name, in.Version))
 		})
 
 	handle(h, route{
 		id: "check-plan", method: http.MethodPost, path: "/v1/check", action: auth.CheckPlan,
 		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
-	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*reply[*report.Report], error) {
-		return answer(h.Service.Check(ctx, c.Principal, *in, upload{c.request.Body}))
+	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*response[*report.Report], error) {
+		return respond(h.Service.Check(ctx, c.Principal, *in, upload{c.request.Body}))
 	})
 }

@@ -28,7 +28,7 @@ type Metrics struct {
 // New returns metrics with a registry of their own.
 func New(s *store.Store) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newLoad(s))
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newGauges(s))
 	with := promauto.With(registry)
 	slow := prometheus.ExponentialBuckets(0.025, 3, 12) // to over an hour
 	return &Metrics{
@@ -74,14 +74,14 @@ func (m *Metrics) ObserveRun(before, after store.Run) {
 	}
 }
 
-// load reads the gauges from the database at each scrape.
-type load struct {
+// gauges are read from the database at each scrape.
+type gauges struct {
 	store                *store.Store
 	queued, active, held *prometheus.Desc
 }
 
-func newLoad(s *store.Store) *load {
-	return &load{
+func newGauges(s *store.Store) *gauges {
+	return &gauges{
 		store:  s,
 		queued: prometheus.NewDesc("tfguard_queue_depth", "Runs that are queued.", nil, nil),
 		active: prometheus.NewDesc("tfguard_runs_in_progress", "Runs that have started and not ended.", []string{"status"}, nil),
@@ -89,13 +89,13 @@ func newLoad(s *store.Store) *load {
 	}
 }
 
-func (l *load) Describe(descs chan<- *prometheus.Desc) {
+func (l *gauges) Describe(descs chan<- *prometheus.Desc) {
 	descs <- l.queued
 	descs <- l.active
 	descs <- l.held
 }
 
-func (l *load) Collect(metrics chan<- prometheus.Metric) {
+func (l *gauges) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	now, err := l.store.Load(ctx)

@@ -65,7 +65,7 @@ func (c *Client) Try(method, path string, body any, header ...string) (Response,
 		request.Header.Set(header[i], header[i+1])
 	}
 	request.Close = true // a kept connection could be to a server that the test has since killed
-	response, err := (&http.Client{Timeout: 2 * patience}).Do(request)
+	response, err := (&http.Client{Timeout: 2 * waitLimit}).Do(request)
 	if err != nil {
 		return Response{}, err
 	}
@@ -180,7 +180,7 @@ func (c *Client) Status(id string) api.Status {
 // Await waits until a run ends or awaits approval, which must be with the status.
 func (c *Client) Await(id string, want api.Status) api.Run {
 	c.t.Helper()
-	run := Decode[api.Run](c.Get("/v1/runs/"+id+"?wait="+patience.String()), http.StatusOK)
+	run := Decode[api.Run](c.Get("/v1/runs/"+id+"?wait="+waitLimit.String()), http.StatusOK)
 	if run.Status != want {
 		c.t.Fatalf("the %s of %s is %s, want %s: %s\n%s", run.Operation, run.Cluster, run.Status, want, run.Error, c.Get("/v1/runs/"+id+"/logs").Body)
 	}

@@ -104,13 +104,13 @@ func (b *Buffer) showIfFailed(t testing.TB) {
 	}
 }
 
-// patience is how long a test waits for anything, on a machine that may be very busy.
-const patience = 2 * time.Minute
+// waitLimit is how long a test waits for anything, on a machine that may be very busy.
+const waitLimit = 2 * time.Minute
 
 // Eventually waits until the condition holds.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !holds(); time.Sleep(25 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

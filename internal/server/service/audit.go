@@ -8,7 +8,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// AuditMalformed records a request, on a cluster or on a run, that was too ill formed or too large to be passed on.
+// AuditMalformed audits a request on a cluster or a run that was rejected as malformed or too large.
 func (s *Service) AuditMalformed(ctx context.Context, p api.Principal, action auth.Action, cluster, run string) error {
 	ctx = context.WithoutCancel(ctx)
 	if run != "" {

@@ -44,18 +44,18 @@ func (s *Service) CreateCluster(ctx context.Context, p api.Principal, request ap
 	return created.Cluster, err
 }
 
-// pickTemplate returns the version that was asked for, or else the usual one.
-// An older version may lack a protect block, so only an admin goes back.
-func (op *operation) pickTemplate(ctx context.Context, name string, usual, asked int) (api.Template, error) {
-	if asked == 0 {
-		asked = usual
+// pickTemplate returns the requested version, or else the default one. An older version may lack a protect block, so
+// only an admin may pick one.
+func (op *operation) pickTemplate(ctx context.Context, name string, fallback, requested int) (api.Template, error) {
+	if requested == 0 {
+		requested = fallback
 	}
-	if asked < usual {
+	if requested < fallback {
 		if err := op.require(auth.PickOlderTemplate); err != nil {
 			return api.Template{}, err
 		}
 	}
-	return op.findTemplate(ctx, name, asked)
+	return op.findTemplate(ctx, name, requested)
 }
 
 func (op *operation) findTemplate(ctx context.Context, name string, version int) (api.Template, error) {
@@ -131,7 +131,7 @@ func parseDriftInterval(text string) (time.Duration, error) {
 	return interval, nil
 }
 
-// DeleteCluster forgets a cluster that has nothing left to lose. It never destroys.
+// DeleteCluster removes a cluster that has no objects and no unfinished runs. It never destroys.
 func (s *Service) DeleteCluster(ctx context.Context, p api.Principal, name string) error {
 	return s.perform(ctx, p, auth.DeleteCluster, name, func(op *operation) error {
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {

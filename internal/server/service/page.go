@@ -12,8 +12,8 @@ const (
 	maxPageSize     = 1000
 )
 
-// list fetches one page. A cursor is the key of the last item shown, so a page
-// costs the same wherever it is, and none is upset by what is added meanwhile.
+// list fetches one page. The cursor is the key of the previous page's last item, so every page costs the same, and
+// inserts do not shift it.
 func list[Key string | int64, Row, Item any](page api.Page, fetch func(after Key, limit int) ([]Row, error), split func(Row) (Key, Item)) (api.List[Item], error) {
 	result := api.List[Item]{Items: []Item{}}
 	var key Key

@@ -13,7 +13,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// Preview queues a plan that is judged as an apply or a destroy would be, and that one of those can name as reviewed.
+// Preview queues a plan that is judged as an apply or a destroy would be. A later apply or destroy can require the
+// same changes, by naming it in Reviewed.
 func (s *Service) Preview(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
 		if request.Operation == report.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
@@ -28,11 +29,11 @@ func (s *Service) Preview(ctx context.Context, p api.Principal, cluster, idempot
 	return run, err
 }
 
-// resolve fills in a request's options, and what it takes from earlier runs of the cluster.
-func (s *Service) resolve(ctx context.Context, c store.Cluster, n *store.NewRun) error {
+// resolveOptions sets a run's options, and loads what it reuses from earlier runs of the cluster.
+func (s *Service) resolveOptions(ctx context.Context, c store.Cluster, n *store.NewRun) error {
 	n.Options.Strict, n.Options.ReplaceVariables, n.Options.Reviewed = n.Strict, n.ReplaceVariables, n.Reviewed
 	if n.Reviewed != "" {
-		preview, err := s.runOf(ctx, c, n.Reviewed)
+		preview, err := s.clusterRun(ctx, c, n.Reviewed)
 		if err != nil {
 			return err
 		}
@@ -46,7 +47,7 @@ func (s *Service) resolve(ctx context.Context, c store.Cluster, n *store.NewRun)
 	if len(n.Variables) > 0 || n.ReplaceVariables {
 		return Errorf(Invalid, "variables_from stands for both variables and replace_variables; give it or them")
 	}
-	source, err := s.runOf(ctx, c, n.VariablesFrom)
+	source, err := s.clusterRun(ctx, c, n.VariablesFrom)
 	if err != nil {
 		return err
 	}
@@ -55,7 +56,8 @@ func (s *Service) resolve(ctx context.Context, c store.Cluster, n *store.NewRun)
 	return err
 }
 
-// checkStaysSecret keeps variables_from from taking another run's secret to a version that would show it.
+// checkStaysSecret stops variables_from from copying a sensitive value into a template version where it is not
+// sensitive.
 func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n store.NewRun, to api.Template) error {
 	source, err := op.store.Run(ctx, n.VariablesFrom)
 	if err != nil {
@@ -73,8 +75,8 @@ func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n st
 	return nil
 }
 
-// runOf finds a run among the cluster's own, so that a caller's reach ends there.
-func (s *Service) runOf(ctx context.Context, c store.Cluster, id string) (store.Run, error) {
+// clusterRun finds a run of this cluster only, since the caller may have no access to others.
+func (s *Service) clusterRun(ctx context.Context, c store.Cluster, id string) (store.Run, error) {
 	run, err := s.Store.Run(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && run.ClusterID != c.ID {
 		return store.Run{}, Errorf(Invalid, "cluster %s has no run %.70q", c.Name, id)

@@ -12,8 +12,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// Reapply queues, as p's own, an apply with the variables, template version
-// and strictness that an earlier run asked for. It is planned and judged afresh.
+// Reapply queues an apply by p with the variables, template version and strictness of an earlier run. It is planned
+// and judged again.
 func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyKey, allowDestroy string) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, auth.Apply, id); err != nil {
 		return api.Run{}, err
@@ -22,20 +22,20 @@ func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyK
 	if err != nil {
 		return api.Run{}, ifMissing(err, NotFound, noSuchRun, id)
 	}
-	if aboutDestroy(earlier) {
+	if isDestroy(earlier) {
 		return api.Run{}, Errorf(Invalid, "%s is a destroy or a preview of one, so it cannot be applied", id)
 	}
 	change := api.PlanRequest{VariablesFrom: id, TemplateVersion: earlier.RequestVersion, Strict: earlier.Options.Strict}
 	return s.Apply(ctx, p, earlier.Cluster, idempotencyKey, api.ApplyRequest{PlanRequest: change, AllowDestroy: allowDestroy})
 }
 
-// CanReapply reports whether Reapply would take the run from p.
+// CanReapply reports whether p could reapply the run.
 func (s *Service) CanReapply(ctx context.Context, p api.Principal, id string) (bool, error) {
 	run, err := s.Store.Run(ctx, id)
-	return err == nil && auth.Apply.Allows(p, run.Cluster) && !aboutDestroy(run), ifMissing(err, NotFound, noSuchRun, id)
+	return err == nil && auth.Apply.Allows(p, run.Cluster) && !isDestroy(run), ifMissing(err, NotFound, noSuchRun, id)
 }
 
-func aboutDestroy(run store.Run) bool {
+func isDestroy(run store.Run) bool {
 	return run.Operation == report.Destroy || run.Options.Previews == report.Destroy
 }
 

@@ -22,7 +22,7 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 		if err != nil {
 			return err
 		}
-		settled := slices.Clone(request.Discard)
+		resolved := slices.Clone(request.Discard)
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
 			if request.HeldBy != "" && request.HeldBy != c.HeldBy {
 				return Errorf(Conflict, "cluster %s is now held by %s; look at it again", name, cmp.Or(c.HeldBy, "nothing"))
@@ -31,10 +31,10 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 				if _, err := adoption.store(ctx, op, tx, c); err != nil {
 					return err
 				}
-				settled = append(settled, request.Adopt)
+				resolved = append(resolved, request.Adopt)
 			}
-			for _, id := range settled {
-				if err := tx.Settle(ctx, c, id); err != nil {
+			for _, id := range resolved {
+				if err := tx.ResolveKeptAside(ctx, c, id); err != nil {
 					return ifMissing(err, Invalid, notKeptAside, id)
 				}
 			}
@@ -54,7 +54,7 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 }
 
 // prepareAdoption returns nil if the request adopts nothing.
-func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name string, request api.Recovery) (*replacement, error) {
+func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name string, request api.Recovery) (*stateReplacement, error) {
 	c, err := s.cluster(ctx, p, auth.Recover, name)
 	if err != nil || request.Adopt == 0 {
 		return nil, err
@@ -75,8 +75,8 @@ func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name str
 	return s.prepareReplacement(c, data)
 }
 
-// checkNotSuperseded refuses a state that did not grow out of the current one:
-// adopting it would forget what was built since.
+// checkNotSuperseded refuses a state that is older than the current one: adopting it would lose track of what was
+// built since.
 func (s *Service) checkNotSuperseded(ctx context.Context, c store.Cluster, aside api.StateVersion) error {
 	current, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: c.StateID})
 	if err != nil {

@@ -31,11 +31,11 @@ func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run,
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
-func (s *Service) AwaitRun(ctx context.Context, p api.Principal, id string, patience time.Duration) (run api.Run, err error) {
-	waiting, stop := context.WithTimeout(ctx, patience)
+func (s *Service) AwaitRun(ctx context.Context, p api.Principal, id string, timeout time.Duration) (run api.Run, err error) {
+	waiting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
-	_ = s.Store.Watch(waiting, id, func() (bool, error) { // running out of time is no error
-		// A run that was read stays the answer if the server stops during the next look.
+	_ = s.Store.Watch(waiting, id, func() (bool, error) { // a timeout is not an error
+		// If the server stops during this read, return the previous one.
 		latest, failure := s.Run(ctx, p, id)
 		if failure == nil || run.ID == "" || ctx.Err() == nil {
 			run, err = latest, failure
@@ -79,9 +79,9 @@ func (s *Service) ReadLog(ctx context.Context, p api.Principal, id string, after
 	return s.emitLog(ctx, id, &after, emit)
 }
 
-// FollowLog is ReadLog until the run ends. About once a second, and whenever the
-// run changes, it also passes the run to seen, after the lines written until then.
-func (s *Service) FollowLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error, seen func(api.Run) error) error {
+// FollowLog streams the log until the run ends. About once a second, and whenever the run changes, it calls onRun,
+// after it has emitted the lines written so far.
+func (s *Service) FollowLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error, onRun func(api.Run) error) error {
 	return s.Store.Watch(ctx, id, func() (bool, error) {
 		// The run is read first: if it has ended, its log is then complete.
 		run, err := s.Run(ctx, p, id)
@@ -91,7 +91,7 @@ func (s *Service) FollowLog(ctx context.Context, p api.Principal, id string, aft
 		if err := s.emitLog(ctx, id, &after, emit); err != nil {
 			return false, err
 		}
-		return run.Status.Ended(), seen(run)
+		return run.Status.Ended(), onRun(run)
 	})
 }
 
@@ -108,7 +108,7 @@ func (s *Service) emitLog(ctx context.Context, id string, after *int64, emit fun
 	}
 }
 
-// changeRun makes a change to a locked run on whose cluster p may take the action.
+// changeRun authorizes the action on the run's cluster, and calls change with the run locked.
 func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Action, id string, change func(*operation, *store.Tx, *store.Run) error) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, action, id); err != nil {
 		return api.Run{}, err
@@ -128,7 +128,7 @@ func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Ac
 // Approve lets a waiting run apply the plan that it has shown.
 func (s *Service) Approve(ctx context.Context, p api.Principal, id string, approval api.Approval) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Approve, id, func(op *operation, tx *store.Tx, run *store.Run) error {
-		own, err := askedFor(ctx, tx.RunSubject, p, run.Run)
+		own, err := isRequester(ctx, tx.RunSubject, p, run.Run)
 		switch {
 		case err != nil:
 			return err
@@ -154,12 +154,12 @@ func (s *Service) Cancel(ctx context.Context, p api.Principal, id string) (api.R
 	})
 }
 
-// AskedFor reports whether p may be the person who asked for a run, and so may not approve it.
-func (s *Service) AskedFor(ctx context.Context, p api.Principal, run api.Run) (bool, error) {
-	return askedFor(ctx, s.Store.RunSubject, p, run)
+// IsRequester reports whether p may be the person who requested the run, who cannot approve it.
+func (s *Service) IsRequester(ctx context.Context, p api.Principal, run api.Run) (bool, error) {
+	return isRequester(ctx, s.Store.RunSubject, p, run)
 }
 
-func askedFor(ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run) (bool, error) {
+func isRequester(ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run) (bool, error) {
 	subject, err := subjectOf(ctx, run.ID)
 	return auth.MayBeSamePerson(p, api.Principal{User: run.User, Subject: subject}), err
 }

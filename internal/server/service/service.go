@@ -30,7 +30,7 @@ type Service struct {
 	draining atomic.Bool
 }
 
-// Drain makes this replica turn away new runs and report that it is not ready.
+// Drain makes this replica refuse new runs and report that it is not ready.
 func (s *Service) Drain() { s.draining.Store(true) }
 
 func (s *Service) checkNotDraining() error {
@@ -66,8 +66,7 @@ func (s *Service) newOperation(p api.Principal, action auth.Action, cluster stri
 	return &operation{s.Store, p, api.AuditEntry{User: p.User, Action: action.Name, Cluster: cluster, Outcome: api.OutcomeOK}}
 }
 
-// perform calls do if p may take the action. If either refuses, it audits that;
-// success is audited by the operation's commit.
+// perform authorizes the action and then calls do. It audits a refusal by either; operation.commit audits success.
 func (s *Service) perform(ctx context.Context, p api.Principal, action auth.Action, cluster string, do func(*operation) error) error {
 	op := s.newOperation(p, action, cluster)
 	err := op.require(action)

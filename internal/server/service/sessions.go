@@ -10,7 +10,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// tokenSessionLength bounds the session of a token that outlives it.
+// tokenSessionLength is the longest that a session started with a token lasts.
 const tokenSessionLength = 12 * time.Hour
 
 // SignIn trades a stored token for the secret of a session, which ends no later than the token.
@@ -23,8 +23,8 @@ func (s *Service) SignIn(ctx context.Context, credential string) (secret string,
 	return s.startSession(ctx, session, "token "+token.ID)
 }
 
-// SignInAs starts a session for someone whom an issuer has vouched for. Grants
-// names the settings that gave the role: the session ends when they change.
+// SignInAs starts a session for someone whom an OIDC issuer has authenticated. grants is a digest of the settings
+// that gave the role; the session ends when they change.
 func (s *Service) SignInAs(ctx context.Context, p api.Principal, grants string, until time.Time) (secret string, err error) {
 	return s.startSession(ctx, store.Session{Principal: p, Grants: grants, ExpiresAt: until}, fmt.Sprintf("single sign-on as %s: %s", p.Role, p.Subject))
 }

@@ -25,7 +25,7 @@ func (s *Service) Outputs(ctx context.Context, p api.Principal, name string, wan
 	return all, err
 }
 
-// DescribeOutputs is Outputs, but keeps the name of each that it withholds.
+// DescribeOutputs is Outputs, but lists the withheld outputs too, without their values.
 func (s *Service) DescribeOutputs(ctx context.Context, p api.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
 	c, err := s.cluster(ctx, p, auth.ReadOutputs, name)
 	if err != nil {
@@ -95,16 +95,16 @@ func (s *Service) ListStateVersions(ctx context.Context, p api.Principal, name s
 		func(v api.StateVersion) (int64, api.StateVersion) { return v.ID, v })
 }
 
-// A replacement is an admin's new state for a cluster. It is prepared outside
+// A stateReplacement is an admin's new state for a cluster. It is prepared outside
 // the transaction, and stored only if the cluster's state is still the same.
-type replacement struct {
+type stateReplacement struct {
 	base  store.Cluster
 	state store.SealedState
 }
 
 // prepareReplacement raises the state's serial if need be, so that a serial
 // names one version, and gives it a lineage if it has none.
-func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*replacement, error) {
+func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*stateReplacement, error) {
 	file, err := tfstate.Parse(data)
 	if err != nil {
 		return nil, Errorf(Invalid, "%v", err)
@@ -117,11 +117,11 @@ func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*replacement
 			return nil, err
 		}
 	}
-	return &replacement{c, s.Store.SealState(c.ID, data)}, nil
+	return &stateReplacement{c, s.Store.SealState(c.ID, data)}, nil
 }
 
-func (r *replacement) store(ctx context.Context, op *operation, tx *store.Tx, locked store.Cluster) (api.StateVersion, error) {
-	if err := checkIdle(ctx, tx.RunWithTurn, locked); err != nil {
+func (r *stateReplacement) store(ctx context.Context, op *operation, tx *store.Tx, locked store.Cluster) (api.StateVersion, error) {
+	if err := checkIdle(ctx, tx.ActiveRun, locked); err != nil {
 		return api.StateVersion{}, err
 	}
 	if locked.ID != r.base.ID || locked.StateID != r.base.StateID {
@@ -130,8 +130,8 @@ func (r *replacement) store(ctx context.Context, op *operation, tx *store.Tx, lo
 	return tx.ReplaceState(ctx, locked, r.state, op.caller.User)
 }
 
-func checkIdle(ctx context.Context, runWithTurn func(context.Context, int64) (store.Run, error), c store.Cluster) error {
-	run, err := runWithTurn(ctx, c.ID)
+func checkIdle(ctx context.Context, activeRun func(context.Context, int64) (store.Run, error), c store.Cluster) error {
+	run, err := activeRun(ctx, c.ID)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -141,14 +141,14 @@ func checkIdle(ctx context.Context, runWithTurn func(context.Context, int64) (st
 	return Errorf(Conflict, "%s is using the state of %s (its status is %s); wait for it or cancel it", run.ID, c.Name, run.Status)
 }
 
-// editState replaces the state of a cluster in which no run has the turn with what edit returns.
+// editState replaces the state with what edit returns. It refuses while the cluster has an active run.
 func (s *Service) editState(ctx context.Context, p api.Principal, action auth.Action, name, what string, edit func(store.Cluster) ([]byte, error)) (version api.StateVersion, err error) {
 	err = s.perform(ctx, p, action, name, func(op *operation) error {
 		c, err := s.cluster(ctx, p, action, name)
 		if err != nil {
 			return err
 		}
-		if err := checkIdle(ctx, s.Store.RunWithTurn, c); err != nil {
+		if err := checkIdle(ctx, s.Store.ActiveRun, c); err != nil {
 			return err
 		}
 		data, err := edit(c)

@@ -68,28 +68,29 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 		return api.Run{}, Errorf(Invalid, "an Idempotency-Key may have %d characters", maxKeyLength)
 	}
 	n.User, n.MayPickOlder = op.caller.User, auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
-	seen, err := s.Store.Cluster(ctx, op.entry.Cluster)
+	unlocked, err := s.Store.Cluster(ctx, op.entry.Cluster)
 	if err != nil {
 		return api.Run{}, ifMissing(err, NotFound, noSuchCluster, op.entry.Cluster)
 	}
-	if err := s.resolve(ctx, seen, &n); err != nil {
+	if err := s.resolveOptions(ctx, unlocked, &n); err != nil {
 		return api.Run{}, err
 	}
-	unfit := op.checkChange(ctx, seen, n) // no matter for a repeated request, which fitted when it was new
+	// Reported only for a new run: a repeated request was valid when it was first made.
+	invalid := op.checkChange(ctx, unlocked, n)
 	var run store.Run
 	err = op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
-		if c.ID != seen.ID {
+		if c.ID != unlocked.ID {
 			return Errorf(Conflict, "cluster %s was removed and made again meanwhile; look at it again", c.Name)
 		}
-		run, err = earlierRun(ctx, tx, c, n)
+		run, err = findDuplicate(ctx, tx, c, n)
 		if !errors.Is(err, store.ErrNotFound) {
 			op.entry.Run, op.entry.Detail = run.ID, "a repeated request; no new run"
 			return err
 		}
-		if unfit != nil {
-			return unfit
+		if invalid != nil {
+			return invalid
 		}
-		if err := s.admit(ctx, tx, c, n); err != nil {
+		if err := s.checkCanQueue(ctx, tx, c, n); err != nil {
 			return err
 		}
 		run, err = tx.AddRun(ctx, c, n)
@@ -121,8 +122,8 @@ func (op *operation) checkChange(ctx context.Context, c store.Cluster, n store.N
 	return nil
 }
 
-// admit checks that the locked cluster takes another run.
-func (s *Service) admit(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) error {
+// checkCanQueue checks that the locked cluster accepts another run.
+func (s *Service) checkCanQueue(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) error {
 	if c.Held && n.Operation != report.Plan {
 		return errHeld(c)
 	}
@@ -133,9 +134,9 @@ func (s *Service) admit(ctx context.Context, tx *store.Tx, c store.Cluster, n st
 	return err
 }
 
-// earlierRun finds the run that n repeats. Giving back the run of a different
-// request would tell the caller that something was done which was not.
-func earlierRun(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) (store.Run, error) {
+// findDuplicate returns the run that has n's idempotency key. It refuses a key that was used for a different request,
+// whose run would mislead the caller.
+func findDuplicate(ctx context.Context, tx *store.Tx, c store.Cluster, n store.NewRun) (store.Run, error) {
 	if n.IdempotencyKey == "" {
 		return store.Run{}, store.ErrNotFound
 	}

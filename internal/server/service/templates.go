@@ -18,7 +18,7 @@ func (s *Service) PublishTemplate(ctx context.Context, p api.Principal, name str
 		if err := checkName("template", name); err != nil {
 			return err
 		}
-		archive, variables, err := s.Templates.Admit(ctx, packed)
+		archive, variables, err := s.Templates.PrepareUpload(ctx, packed)
 		if invalid, ok := errors.AsType[*template.InvalidError](err); ok && !Is(err, TooLarge) {
 			return Errorf(Invalid, "template %s was not published: %v", name, invalid)
 		}

@@ -31,7 +31,7 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (api.Prin
 	return api.Principal{}, Errorf(Unauthenticated, "%v", err)
 }
 
-// The creators of the admin tokens that no caller asked for.
+// The creators of the admin tokens that Bootstrap makes.
 const (
 	fromEnvironment = "(TFGUARD_ADMIN_TOKEN)"
 	fromFirstStart  = "(first start)"
@@ -46,8 +46,8 @@ func (s *Service) Bootstrap(ctx context.Context, given string) (made string, err
 		secret, creator = auth.NewToken(), fromFirstStart
 	}
 	err = s.Store.Update(ctx, func(tx *store.Tx) error {
-		anyMade, known, err := tx.TokenHistory(ctx, auth.HashToken(secret))
-		if err != nil || known || anyMade && given == "" {
+		anyExists, known, err := tx.TokenHistory(ctx, auth.HashToken(secret))
+		if err != nil || known || anyExists && given == "" {
 			return err
 		}
 		if err := tx.RevokeTokensBy(ctx, fromEnvironment); err != nil {
@@ -108,7 +108,7 @@ func checkToken(t api.NewToken) error {
 	if !t.Role.Valid() {
 		return Errorf(Invalid, "role must be viewer, operator, destroyer or admin")
 	}
-	if t.ExpiresAt != nil && t.ExpiresAt.UTC().Year() > 9999 { // RFC 3339 could not spell it in an answer
+	if t.ExpiresAt != nil && t.ExpiresAt.UTC().Year() > 9999 { // the last year that RFC 3339 can format
 		return Errorf(Invalid, "expires_at is too far off; leave it out for a token that never expires")
 	}
 	for _, pattern := range t.Clusters {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	issuerPatience = 5 * time.Second
+	issuerTimeout = 5 * time.Second
 	// keyLifetime is how long a key that the issuer has withdrawn may still be trusted.
 	keyLifetime = 10 * time.Minute
 	// fetchInterval keeps a flood of bad tokens from becoming a flood of requests to the issuer.
@@ -30,10 +30,10 @@ type issuer struct {
 
 	discovering singleflight.Group
 	mu          sync.Mutex
-	known       *discovery
+	cache       *discovery
 }
 
-// A discovery is what an issuer says of itself.
+// A discovery is what is used of an issuer's discovery document.
 type discovery struct {
 	endpoint oauth2.Endpoint
 	keys     oidc.KeySet
@@ -41,27 +41,27 @@ type discovery struct {
 }
 
 func (i *issuer) discover(ctx context.Context) (*discovery, error) {
-	if d := i.remembered(); d != nil {
+	if d := i.cached(); d != nil {
 		return d, nil
 	}
-	found, err, _ := i.discovering.Do("", func() (any, error) { return i.ask(context.WithoutCancel(ctx)) })
+	found, err, _ := i.discovering.Do("", func() (any, error) { return i.fetchDiscovery(context.WithoutCancel(ctx)) })
 	if err != nil {
 		return nil, i.unavailable(err)
 	}
 	return found.(*discovery), nil
 }
 
-func (i *issuer) remembered() *discovery {
+func (i *issuer) cached() *discovery {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.known == nil || time.Now().After(i.known.expires) {
+	if i.cache == nil || time.Now().After(i.cache.expires) {
 		return nil
 	}
-	return i.known
+	return i.cache
 }
 
-func (i *issuer) ask(ctx context.Context) (*discovery, error) {
-	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &http.Client{Timeout: issuerPatience}), i.URL)
+func (i *issuer) fetchDiscovery(ctx context.Context) (*discovery, error) {
+	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &http.Client{Timeout: issuerTimeout}), i.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -69,14 +69,14 @@ func (i *issuer) ask(ctx context.Context) (*discovery, error) {
 	if err := provider.Claims(&config); err != nil {
 		return nil, err
 	}
-	if address, _, _ := strings.Cut(config.JWKSURL, "?"); !private(address) {
+	if address, _, _ := strings.Cut(config.JWKSURL, "?"); !isSecureURL(address) {
 		return nil, fmt.Errorf("its jwks_uri %q is not https", config.JWKSURL)
 	}
-	keyClient := &http.Client{Timeout: issuerPatience, Transport: &pacedTransport{}}
+	keyClient := &http.Client{Timeout: issuerTimeout, Transport: &rateLimitedTransport{}}
 	d := &discovery{provider.Endpoint(), oidc.NewRemoteKeySet(oidc.ClientContext(ctx, keyClient), config.JWKSURL), time.Now().Add(keyLifetime)}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.known = d
+	i.cache = d
 	return d, nil
 }
 
@@ -86,7 +86,7 @@ func (i *issuer) verify(ctx context.Context, raw, audience string) (*oidc.IDToke
 	if err != nil {
 		return nil, err
 	}
-	// The verifier would hide whether it was the token that failed, or the issuer.
+	// Checked first, since the verifier's error does not tell a bad token from an unreachable issuer.
 	_, err = d.keys.VerifySignature(ctx, raw)
 	if errors.As(err, new(*url.Error)) || ctx.Err() != nil {
 		return nil, i.unavailable(err)
@@ -107,14 +107,14 @@ func (i *issuer) unavailable(cause error) error {
 	return errors.Join(service.Errorf(service.Unavailable, "the issuer %s does not answer as it should; try again, or use a tfguard token", i.Name), cause)
 }
 
-// pacedTransport fetches keys no more than once in a fetchInterval. The key set
+// rateLimitedTransport fetches keys no more than once in a fetchInterval. The key set
 // makes one request at a time, whose answer serves all who wait.
-type pacedTransport struct {
+type rateLimitedTransport struct {
 	mu   sync.Mutex
 	last time.Time
 }
 
-func (t *pacedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+func (t *rateLimitedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	t.mu.Lock()
 	time.Sleep(time.Until(t.last.Add(fetchInterval)))
 	t.last = time.Now()

@@ -33,7 +33,7 @@ type issuerSettings struct {
 	Audience string            `hcl:"audience,optional"`
 	Console  *consoleSettings  `hcl:"console,block"`
 	Grants   []grant           `hcl:"grant,block"`
-	Place    hcl.Range         `hcl:",def_range" json:"-"`
+	Range    hcl.Range         `hcl:",def_range" json:"-"`
 }
 
 type consoleSettings struct {
@@ -50,7 +50,7 @@ type grant struct {
 	Role     string            `hcl:"role,label"`
 	Claims   map[string]string `hcl:"claims"`
 	Clusters *[]string         `hcl:"clusters,optional"`
-	Place    hcl.Range         `hcl:",def_range" json:"-"`
+	Range    hcl.Range         `hcl:",def_range" json:"-"`
 }
 
 func readSettings(path string) ([]issuerSettings, error) {
@@ -71,11 +71,11 @@ func readSettings(path string) ([]issuerSettings, error) {
 	var diags hcl.Diagnostics
 	for i, issuer := range file.Issuers {
 		if err := issuer.check(file.Issuers[:i]); err != nil {
-			diags = diags.Extend(hclfile.Problem(issuer.Place, "Invalid issuer", err.Error()+"."))
+			diags = diags.Extend(hclfile.Problem(issuer.Range, "Invalid issuer", err.Error()+"."))
 		}
 		for _, g := range issuer.Grants {
 			if err := g.check(); err != nil {
-				diags = diags.Extend(hclfile.Problem(g.Place, "Invalid grant", err.Error()+"."))
+				diags = diags.Extend(hclfile.Problem(g.Range, "Invalid grant", err.Error()+"."))
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func readSettings(path string) ([]issuerSettings, error) {
 
 func (s issuerSettings) check(earlier []issuerSettings) error {
 	switch {
-	case !private(s.URL):
+	case !isSecureURL(s.URL):
 		return errors.New("url must begin with https://, or with http:// on a loopback address")
 	case s.UserClaim == "":
 		return errors.New(`user_claim must name the claim that names the person, such as "email"`)
@@ -99,15 +99,15 @@ func (s issuerSettings) check(earlier []issuerSettings) error {
 	case slices.ContainsFunc(earlier, func(other issuerSettings) bool { return other.Console != nil }):
 		return errors.New("only one issuer may have a console block")
 	}
-	return s.Console.complete()
+	return s.Console.checkAndSetDefaults()
 }
 
-func (c *consoleSettings) complete() (err error) {
+func (c *consoleSettings) checkAndSetDefaults() (err error) {
 	c.URL = strings.TrimSuffix(c.URL, "/")
 	switch {
 	case c.ClientID == "":
 		return errors.New("the console's client_id is empty")
-	case !private(c.URL) || strings.Count(c.URL, "/") != 2:
+	case !isSecureURL(c.URL) || strings.Count(c.URL, "/") != 2:
 		return errors.New("the console's url is where browsers reach tfguard, with no path: https://HOST, or http:// on a loopback address")
 	case c.Scopes == nil:
 		c.Scopes = []string{"email", "profile"}
@@ -144,8 +144,8 @@ func (g grant) check() error {
 	return nil
 }
 
-// private reports whether nobody on the network can read or change what is sent to the address.
-func private(address string) bool {
+// isSecureURL reports whether the address is HTTPS, or HTTP on a loopback address.
+func isSecureURL(address string) bool {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return false

@@ -62,7 +62,7 @@ func (s *SignIn) Begin(ctx context.Context) (address string, a Attempt, err erro
 
 // Finish takes the query with which the issuer sent the browser back, and returns who signed in and until when.
 func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api.Principal, until time.Time, err error) {
-	raw, err := s.redeem(ctx, a, query)
+	raw, err := s.exchangeCode(ctx, a, query)
 	if err != nil {
 		return p, until, err
 	}
@@ -88,8 +88,8 @@ func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api
 	return p, time.Now().Add(length), err
 }
 
-// redeem trades the code for an ID token.
-func (s *SignIn) redeem(ctx context.Context, a Attempt, query url.Values) (string, error) {
+// exchangeCode trades the code for an ID token.
+func (s *SignIn) exchangeCode(ctx context.Context, a Attempt, query url.Values) (string, error) {
 	switch {
 	case a == "" || !hmac.Equal([]byte(query.Get("state")), []byte(a.derive("state"))):
 		return "", service.Errorf(service.Unauthenticated, "this sign-in did not begin in this browser, or took too long; start again")
@@ -100,7 +100,7 @@ func (s *SignIn) redeem(ctx context.Context, a Attempt, query url.Values) (strin
 	if err != nil {
 		return "", err
 	}
-	ctx = oidc.ClientContext(ctx, &http.Client{Timeout: issuerPatience})
+	ctx = oidc.ClientContext(ctx, &http.Client{Timeout: issuerTimeout})
 	token, err := client.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(a.derive("verifier")))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.Response.StatusCode < http.StatusInternalServerError {
 		return "", service.Errorf(service.Unauthenticated, "%s did not accept the sign-in (%.100q); start again, and if it recurs, check the client's id and secret", s.Name, refusal.ErrorCode)

@@ -1,5 +1,5 @@
-// Package sso lets OpenID Connect issuers vouch for callers: bearer JWTs for
-// the API, and sign-in for the console. A settings file maps claims to roles.
+// Package sso authenticates callers with OpenID Connect: bearer JWTs for the API, and sign-in for the console. A
+// settings file maps claims to roles.
 //
 // No issuer is contacted until it is needed, so one that is down stops nothing else.
 package sso
@@ -57,7 +57,7 @@ func (all *Issuers) Authenticate(ctx context.Context, credential string) (api.Pr
 	}
 	p, err := i.principal(token)
 	if err == nil && p.Role == "" {
-		// Refused here, short of the audit trail: anyone at all can get a token from a public CI service.
+		// Refused here so that it is not audited: anyone can get a token from a public CI service.
 		err = service.Errorf(service.Forbidden, "%v", auth.ReadSelf.Check(p, ""))
 	}
 	return p, err

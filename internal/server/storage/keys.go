@@ -31,7 +31,7 @@ func (s Settings) keyring(ctx context.Context, db *store.Store) (*seal.Keyring, 
 	return keys, nil
 }
 
-// keyFromFile makes the key at the first start, and never for a database that has had one.
+// keyFromFile reads the key file. It generates a missing one only for a database that never had a key.
 func keyFromFile(ctx context.Context, db *store.Store, path string) (string, error) {
 	if key, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
 		return string(key), err

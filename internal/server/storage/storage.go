@@ -55,7 +55,7 @@ func (s Settings) OpenUnmigrated(ctx context.Context) (*store.Store, error) {
 	return store.Open(ctx, location)
 }
 
-// Connect opens and migrates the database. Until it is given keys, it can read and write nothing sealed.
+// Connect opens and migrates the database. It loads no keys, so encrypted values cannot be read or written.
 func (s Settings) Connect(ctx context.Context) (*store.Store, error) {
 	db, err := s.OpenUnmigrated(ctx)
 	if err != nil {

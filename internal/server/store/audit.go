@@ -9,11 +9,11 @@ import (
 // Audit appends to the audit trail. The id and the time are the database's.
 func (tx *Tx) Audit(ctx context.Context, e api.AuditEntry) error {
 	return tx.exec(ctx, `INSERT INTO audit (created_at, user_name, action, cluster, run_id, outcome, detail) VALUES (now_us(), $1, $2, $3, $4, $5, $6)`,
-		e.User, e.Action, clip(e.Cluster, 100), clip(e.Run, 100), e.Outcome, clip(e.Detail, 1000))
+		e.User, e.Action, truncate(e.Cluster, 100), truncate(e.Run, 100), e.Outcome, truncate(e.Detail, 1000))
 }
 
-// clip bounds what a caller can make the trail keep for ever.
-func clip(text string, limit int) string {
+// truncate limits the text that a caller can get stored for ever.
+func truncate(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

@@ -14,7 +14,7 @@ import (
 // ErrExists means that the name is taken.
 var ErrExists = errors.New("already exists")
 
-// A Cluster is a cluster as stored. Its embedded part is fit to show to a viewer.
+// A Cluster is a cluster as stored. Only the embedded api.Cluster is safe to show to a viewer.
 type Cluster struct {
 	api.Cluster
 	ID      int64
@@ -46,9 +46,9 @@ func (c conn) scanCluster(r row) (Cluster, error) {
 		drift    storedDrift
 		last     api.RunSummary
 	)
-	err := r.into(&cluster.ID, &cluster.Name, &cluster.Template, &cluster.TemplateVersion, &sealed, asDocument(&declared), &cluster.RequireApproval, &cluster.HeldBy,
+	err := r.into(&cluster.ID, &cluster.Name, &cluster.Template, &cluster.TemplateVersion, &sealed, asJSON(&declared), &cluster.RequireApproval, &cluster.HeldBy,
 		&cluster.StateID, &cluster.Serial, &cluster.Objects, &cluster.KeptAside,
-		asDocument(&drift.Drift), optionalTime{&drift.CheckedAt}, optionalTime{&drift.NextCheckAt}, &drift.current,
+		asJSON(&drift.Drift), optionalTime{&drift.CheckedAt}, optionalTime{&drift.NextCheckAt}, &drift.current,
 		&interval, &cluster.CreatedBy, timestamp{&cluster.CreatedAt},
 		&last.ID, &last.Operation, &last.Status, &last.User, timestamp{&last.CreatedAt})
 	if err != nil {
@@ -57,7 +57,7 @@ func (c conn) scanCluster(r row) (Cluster, error) {
 	cluster.Held = cluster.HeldBy != ""
 	if interval > 0 {
 		cluster.DriftInterval = (time.Duration(interval) * time.Microsecond).String()
-		cluster.Drift = drift.shown()
+		cluster.Drift = drift.toAPI()
 	}
 	if last.ID != "" {
 		cluster.LastRun = &last
@@ -165,7 +165,7 @@ func (tx *Tx) LiftHold(ctx context.Context, c Cluster) error {
 	if err := tx.exec(ctx, `UPDATE clusters SET held_by = '' WHERE id = $1`, c.ID); err != nil {
 		return err
 	}
-	return tx.passTurn(ctx, c.ID)
+	return tx.enqueueNext(ctx, c.ID)
 }
 
 // DeleteCluster removes the cluster with its runs, logs and states. Its audit trail stays.

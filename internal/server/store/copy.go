@@ -32,7 +32,7 @@ func (tx *Tx) Import(ctx context.Context, source *Store) error {
 		if err := tx.copyRows(ctx, from, t); err != nil {
 			return fmt.Errorf("copy the table %s: %w", t.name, err)
 		}
-		if err := tx.copyCounter(ctx, from, t); err != nil {
+		if err := tx.copySequence(ctx, from, t); err != nil {
 			return fmt.Errorf("copy the sequence of %s: %w", t.name, err)
 		}
 	}
@@ -40,11 +40,11 @@ func (tx *Tx) Import(ctx context.Context, source *Store) error {
 }
 
 func (tx *Tx) prepareImport(ctx context.Context, from conn) error {
-	if err := tx.takeTime(ctx); err != nil {
+	if err := tx.disableTimeouts(ctx); err != nil {
 		return err
 	}
 	// A server that starts meanwhile waits for this lock too.
-	if err := tx.serialize(ctx); err != nil {
+	if err := tx.lockGlobally(ctx); err != nil {
 		return err
 	}
 	if err := tx.RequireEmpty(ctx); err != nil {
@@ -63,14 +63,14 @@ func (s *Store) snapshot(ctx context.Context) (c conn, release func(), err error
 		return c, nil, classify(err)
 	}
 	c = conn{db: inner, postgres: s.postgres}
-	if err := c.takeTime(ctx); err != nil {
+	if err := c.disableTimeouts(ctx); err != nil {
 		return c, nil, errors.Join(err, inner.Rollback())
 	}
 	return c, func() { _ = inner.Rollback() }, nil // it has written nothing
 }
 
-// takeTime lets a transaction wait for another database without being taken for that of a paused replica.
-func (c conn) takeTime(ctx context.Context) error {
+// disableTimeouts lets a long copy outlast the timeouts that are meant for a frozen replica.
+func (c conn) disableTimeouts(ctx context.Context) error {
 	if !c.postgres {
 		return nil
 	}
@@ -118,14 +118,14 @@ func (tx *Tx) copyRows(ctx context.Context, from conn, t table) error {
 	return err
 }
 
-// copyCounter carries the last number given out, which may be that of a row that is gone.
-func (tx *Tx) copyCounter(ctx context.Context, from conn, t table) error {
-	if t.counter == "" {
+// copySequence copies the last id given out, which may belong to a deleted row.
+func (tx *Tx) copySequence(ctx context.Context, from conn, t table) error {
+	if t.sequence == "" {
 		return nil
 	}
 	var read row
 	if from.postgres {
-		read = from.get(ctx, `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, $2)), 0)`, quote(t.name), t.counter)
+		read = from.get(ctx, `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, $2)), 0)`, quote(t.name), t.sequence)
 	} else {
 		read = from.get(ctx, `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = $1`, t.name)
 	}
@@ -134,7 +134,7 @@ func (tx *Tx) copyCounter(ctx context.Context, from conn, t table) error {
 		return err
 	}
 	if tx.postgres {
-		return tx.exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), $3)`, quote(t.name), t.counter, last)
+		return tx.exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), $3)`, quote(t.name), t.sequence, last)
 	}
 	if err := tx.exec(ctx, `DELETE FROM sqlite_sequence WHERE name = $1`, t.name); err != nil {
 		return err

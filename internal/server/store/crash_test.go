@@ -39,7 +39,7 @@ func TestALockedClusterDoesNotKeepOthersFromBeingReaped(t *testing.T) {
 	b.must(b.Update(t.Context(), func(stuck *Tx) error {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		b.must(stuck.takeTime(ctx))
+		b.must(stuck.disableTimeouts(ctx))
 		b.must(stuck.exec(ctx, `SELECT FROM clusters WHERE name <> 'other' FOR UPDATE`))
 		if err := b.Reap(ctx, Timeouts{}); !errors.Is(err, ErrUnavailable) || ctx.Err() != nil {
 			t.Errorf("Reap returned %v, want it to give up on the locked clusters", err)

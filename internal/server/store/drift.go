@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// driftUser stands where a person's name would, in checks and in the audit trail.
+	// driftUser is the user name of drift checks, in runs and in the audit trail.
 	driftUser = "tfguard"
 	// keptChecks is how many of a cluster's checks stay among its runs.
 	keptChecks = 20
@@ -32,7 +32,7 @@ func (s *Store) StartDriftCheck(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			// Asked again under the lock, where only one replica finds it still due.
+			// Check again under the lock, so that only one replica starts it.
 			err = tx.get(ctx, `UPDATE clusters AS c SET drift_due_at = now_us() + drift_interval WHERE c.id = $1 AND `+checkIsDue+` RETURNING id`, c.ID).into(new(int64))
 			if err != nil {
 				return err
@@ -47,9 +47,10 @@ func (s *Store) StartDriftCheck(ctx context.Context) error {
 	return err
 }
 
-// makeWay cancels the locked cluster's check, if it has one, for someone's run. The check is then due again.
-func (tx *Tx) makeWay(ctx context.Context, c Cluster, user string) error {
-	check, err := tx.RunWithTurn(ctx, c.ID)
+// cancelDriftCheck cancels the locked cluster's drift check, if it has one, so that the user's run need not wait. The
+// check is then due again.
+func (tx *Tx) cancelDriftCheck(ctx context.Context, c Cluster, user string) error {
+	check, err := tx.ActiveRun(ctx, c.ID)
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
@@ -67,10 +68,10 @@ func (tx *Tx) expireDrift(ctx context.Context, clusterID int64) error {
 	return tx.exec(ctx, `UPDATE clusters SET drift_state_id = NULL WHERE id = $1`, clusterID)
 }
 
-// wrapUpCheck is wrapUp for a drift check.
-func (tx *Tx) wrapUpCheck(ctx context.Context, r Run) error {
+// finishDriftCheck is finish for a drift check.
+func (tx *Tx) finishDriftCheck(ctx context.Context, r Run) error {
 	if r.Status == api.Canceled {
-		return tx.passTurn(ctx, r.ClusterID)
+		return tx.enqueueNext(ctx, r.ClusterID)
 	}
 	if err := tx.recordDrift(ctx, r); err != nil {
 		return err
@@ -82,25 +83,25 @@ func (tx *Tx) wrapUpCheck(ctx context.Context, r Run) error {
 	if err != nil {
 		return err
 	}
-	return tx.passTurn(ctx, r.ClusterID)
+	return tx.enqueueNext(ctx, r.ClusterID)
 }
 
-// recordDrift stores what a check found. The audit trail is kept for ever, so it only hears of news.
+// recordDrift stores what a check found. It audits only a changed result, since the audit trail is never pruned.
 func (tx *Tx) recordDrift(ctx context.Context, r Run) error {
 	c, err := tx.Cluster(ctx, r.Cluster)
 	if err != nil {
 		return err
 	}
-	found := driftFound(r, c)
-	document, err := json.Marshal(found)
+	found := driftResult(r, c)
+	encoded, err := json.Marshal(found)
 	if err != nil {
 		return err
 	}
-	// A check that outlasts its interval is followed by a whole interval of rest.
+	// If the check took longer than its interval, the next is due a whole interval from now.
 	err = tx.exec(ctx, `
 		UPDATE clusters SET drift_result = $2, drift_checked_at = now_us(), drift_state_id = coalesce(state_id, 0),
 			drift_due_at = CASE WHEN drift_due_at <= now_us() THEN now_us() + drift_interval ELSE drift_due_at END
-		WHERE id = $1`, c.ID, string(document))
+		WHERE id = $1`, c.ID, string(encoded))
 	if err != nil || c.Drift != nil && c.Drift.Status == found.Status && c.Drift.WouldRefuse == found.WouldRefuse {
 		return err
 	}
@@ -108,9 +109,9 @@ func (tx *Tx) recordDrift(ctx context.Context, r Run) error {
 	return tx.Audit(ctx, entry)
 }
 
-func driftFound(r Run, c Cluster) api.Drift {
+func driftResult(r Run, c Cluster) api.Drift {
 	if r.Status == api.Failed || r.Report == nil {
-		return api.Drift{Status: api.DriftFailed, Run: r.ID, Error: clip(r.Error, 1000)}
+		return api.Drift{Status: api.DriftFailed, Run: r.ID, Error: truncate(r.Error, 1000)}
 	}
 	found := api.Drift{Status: api.DriftInSync, Run: r.ID, WouldRefuse: r.Report.Refused(), Summary: r.Report.Summary}
 	switch {
@@ -128,7 +129,7 @@ type storedDrift struct {
 	current bool
 }
 
-func (d storedDrift) shown() *api.Drift {
+func (d storedDrift) toAPI() *api.Drift {
 	switch {
 	case d.Run == "":
 		d.Status = api.DriftUnchecked

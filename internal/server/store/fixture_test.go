@@ -145,7 +145,7 @@ func (f *fixture) now() store.Cluster {
 // turn returns the id of the run that has the turn, if any.
 func (f *fixture) turn() string {
 	f.Helper()
-	r, err := f.RunWithTurn(f.ctx, f.cluster.ID)
+	r, err := f.ActiveRun(f.ctx, f.cluster.ID)
 	if !errors.Is(err, store.ErrNotFound) {
 		f.ok(err)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/seal"
 )
 
-// On PostgreSQL each connection holds shared advisory locks that name its keys.
-// They tell the other replicas what it can read and write, and they end with it.
+// On PostgreSQL each connection takes shared advisory locks that name its keys. They tell the other replicas what it
+// can encrypt and decrypt, and are released when it closes.
 const (
 	sealsWith int32 = 0x74666701 + iota
 	opensWith
@@ -23,8 +23,8 @@ const (
 
 func keyLock(id string) int32 { return int32(crc32.ChecksumIEEE([]byte(id)) & math.MaxInt32) }
 
-// declareKeys takes a new connection's locks. It turns away a replica that was
-// cut off while the keys changed, before it can write what no other could read.
+// declareKeys takes a new connection's key locks. It refuses a replica that missed a key rotation, which would write
+// what no other could read.
 func declareKeys(ctx context.Context, c *pgx.Conn, keys *seal.Keyring) error {
 	var (
 		batch   pgx.Batch
@@ -51,7 +51,7 @@ func (s *Store) reconnect(ctx context.Context) error {
 
 // requireReaders fails if a replica is connected that could not read what is sealed with this key.
 func (c conn) requireReaders(ctx context.Context, id string) error {
-	hosts, err := c.replicas(ctx, `NOT EXISTS (
+	hosts, err := c.replicaHosts(ctx, `NOT EXISTS (
 		SELECT 1 FROM pg_locks o WHERE o.pid = l.pid AND o.locktype = 'advisory' AND o.classid::bigint = $2 AND o.objid::bigint = $3)`, opensWith, keyLock(id))
 	if err != nil || hosts == "" {
 		return err
@@ -62,16 +62,16 @@ func (c conn) requireReaders(ctx context.Context, id string) error {
 
 // requireNoWriters fails if a replica is connected that seals with this key.
 func (c conn) requireNoWriters(ctx context.Context, id string) error {
-	hosts, err := c.replicas(ctx, `l.objid::bigint = $2`, keyLock(id))
+	hosts, err := c.replicaHosts(ctx, `l.objid::bigint = $2`, keyLock(id))
 	if err != nil || hosts == "" {
 		return err
 	}
 	return fmt.Errorf("replicas that encrypt with the old key %s are running (at %s); first restart every replica with the new key in TFGUARD_ENCRYPTION_KEY", id, hosts)
 }
 
-// replicas names the hosts whose sealsWith lock l meets the condition. It allows
+// replicaHosts names the hosts whose sealsWith lock l meets the condition. It allows
 // a moment for the connections of a replica that has just stopped to go.
-func (c conn) replicas(ctx context.Context, condition string, args ...any) (string, error) {
+func (c conn) replicaHosts(ctx context.Context, condition string, args ...any) (string, error) {
 	if !c.postgres {
 		return "", nil
 	}

@@ -16,9 +16,8 @@ var (
 	ErrCanceled = errors.New("canceled")
 )
 
-// A Lease is one worker's claim on a run. Each claim has a higher attempt than
-// the last, and every write through a Lease checks it in the same transaction,
-// so a worker that was given up for dead can change nothing when it wakes.
+// A Lease is one worker's claim on a run. The attempt number is its fencing token: each claim raises it and every
+// write checks it in the same transaction, so a worker whose lease expired can change nothing.
 type Lease struct {
 	// As they were at the claim. While the run has the turn, nobody else changes
 	// the cluster's template version, variables or state.
@@ -37,7 +36,7 @@ func (s *Store) Claim(ctx context.Context, runID string) (*Lease, error) {
 	l := &Lease{store: s}
 	err := s.Update(ctx, func(tx *Tx) (err error) {
 		if l.Run, err = tx.LockRun(ctx, runID); err != nil {
-			return lostIfGone(err)
+			return notFoundAsLeaseLost(err)
 		}
 		if l.Run.Status != api.Queued || !l.Run.HasTurn {
 			return ErrLeaseLost
@@ -49,7 +48,7 @@ func (s *Store) Claim(ctx context.Context, runID string) (*Lease, error) {
 			return err
 		}
 		l.Run.TemplateVersion = cmp.Or(l.Run.RequestVersion, l.Cluster.TemplateVersion)
-		return tx.move(ctx, &l.Run, api.Planning)
+		return tx.transition(ctx, &l.Run, api.Planning)
 	})
 	if err != nil {
 		return nil, err
@@ -57,7 +56,7 @@ func (s *Store) Claim(ctx context.Context, runID string) (*Lease, error) {
 	return l, nil
 }
 
-func lostIfGone(err error) error {
+func notFoundAsLeaseLost(err error) error {
 	if errors.Is(err, ErrNotFound) {
 		return ErrLeaseLost
 	}
@@ -67,7 +66,7 @@ func lostIfGone(err error) error {
 // Renew is the heartbeat.
 func (l *Lease) Renew(ctx context.Context) error {
 	return l.store.Update(ctx, func(tx *Tx) error {
-		return lostIfGone(tx.get(ctx, `UPDATE runs SET touched_at = now_us() WHERE `+leased+` RETURNING seq`, l.Run.ID, l.Run.Attempt).into(new(int64)))
+		return notFoundAsLeaseLost(tx.get(ctx, `UPDATE runs SET touched_at = now_us() WHERE `+leased+` RETURNING seq`, l.Run.ID, l.Run.Attempt).into(new(int64)))
 	})
 }
 
@@ -78,7 +77,7 @@ func (l *Lease) Check(ctx context.Context) error {
 	if canceled {
 		return ErrCanceled
 	}
-	return lostIfGone(err)
+	return notFoundAsLeaseLost(err)
 }
 
 // update changes the run only if it is still this worker's.
@@ -86,7 +85,7 @@ func (l *Lease) update(ctx context.Context, change func(*Tx, *Run) error) error 
 	return l.store.Update(ctx, func(tx *Tx) error {
 		r, err := tx.LockRun(ctx, l.Run.ID)
 		if err != nil {
-			return lostIfGone(err)
+			return notFoundAsLeaseLost(err)
 		}
 		if r.Attempt != l.Run.Attempt || !r.Status.Working() {
 			return ErrLeaseLost
@@ -100,7 +99,7 @@ func (l *Lease) update(ctx context.Context, change func(*Tx, *Run) error) error 
 func (l *Lease) StartApplying(ctx context.Context, verdict *report.Report, variables api.Variables) error {
 	return l.update(ctx, func(tx *Tx, r *Run) error {
 		if r.Status == api.Applying {
-			return nil // an earlier call was committed, and its answer lost
+			return nil // an earlier call committed, but its reply was lost
 		}
 		if r.CanceledBy != "" {
 			return ErrCanceled
@@ -114,7 +113,7 @@ func (l *Lease) StartApplying(ctx context.Context, verdict *report.Report, varia
 			return err
 		}
 		r.Report = verdict
-		return tx.move(ctx, r, api.Applying)
+		return tx.transition(ctx, r, api.Applying)
 	})
 }
 
@@ -126,9 +125,9 @@ type Outcome struct {
 	Error  string
 	// Plan is the plan file that awaits approval.
 	Plan []byte
-	// Digest stands for the plan of a preview.
+	// Digest is the hash of a preview's plan.
 	Digest []byte
-	// Drifted is what the plan found changed behind the engine's back, what is gone first.
+	// Drifted lists the objects that changed outside Terraform, deleted ones first.
 	Drifted []api.DriftedObject
 }
 
@@ -137,22 +136,22 @@ func (l *Lease) Release(ctx context.Context, o Outcome) error {
 	return l.update(ctx, func(tx *Tx, r *Run) error {
 		r.Report, r.Error, r.drifted = cmp.Or(o.Report, r.Report), o.Error, o.Drifted
 		switch {
-		case r.Status == api.Applying && !mayMove(r.Status, o.Status):
-			// StartApplying was committed but its answer was lost, so the engine never started.
+		case r.Status == api.Applying && !canTransition(r.Status, o.Status):
+			// StartApplying committed but its reply was lost, so the engine never started.
 			o.Status, r.Error = api.Failed, "the run was stopped just before its apply; nothing was changed"
 		case o.Status == api.Queued, r.CanceledBy != "" && (o.Status == api.Canceled || o.Status == api.AwaitingApproval):
-			return tx.planAgain(ctx, r)
+			return tx.retryPlan(ctx, r)
 		case o.Status == api.AwaitingApproval:
 			if err := tx.savePlan(ctx, r.ID, o.Plan); err != nil {
 				return err
 			}
 		case o.Status == api.Succeeded && r.Options.Previews != "":
-			if err := tx.move(ctx, r, o.Status); err != nil {
+			if err := tx.transition(ctx, r, o.Status); err != nil {
 				return err
 			}
-			return tx.savePlan(ctx, r.ID, o.Digest) // sealed, since a guess at a secret could be tested against it
+			return tx.savePlan(ctx, r.ID, o.Digest) // sealed, since it could confirm a guessed secret
 		}
-		return tx.move(ctx, r, o.Status)
+		return tx.transition(ctx, r, o.Status)
 	})
 }
 

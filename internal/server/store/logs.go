@@ -25,7 +25,7 @@ func (l *Lease) AppendLog(ctx context.Context, offset int64, lines []byte) error
 		if err := tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`, l.Run.ID, end, sealed); err != nil {
 			return err
 		}
-		return tx.announce(ctx, l.Run.ID)
+		return tx.notifyWatchers(ctx, l.Run.ID)
 	})
 }
 

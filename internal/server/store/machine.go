@@ -11,8 +11,8 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 )
 
-// mayMove is the state machine.
-func mayMove(from, to api.Status) bool {
+// canTransition is the state machine.
+func canTransition(from, to api.Status) bool {
 	return slices.Contains(map[api.Status][]api.Status{
 		api.Queued:           {api.Planning, api.Canceled},
 		api.Planning:         {api.Applying, api.AwaitingApproval, api.Queued, api.Succeeded, api.Refused, api.Failed, api.Canceled},
@@ -21,10 +21,10 @@ func mayMove(from, to api.Status) bool {
 	}[from], to)
 }
 
-// move is the only way in which a status changes. It saves the run, whose
-// cluster must be locked, and does all that follows from the new status.
-func (tx *Tx) move(ctx context.Context, r *Run, to api.Status) error {
-	if !mayMove(r.Status, to) {
+// transition is the only place where a status changes. It saves the run, whose cluster must be locked, and then
+// queues or finishes it as the new status requires.
+func (tx *Tx) transition(ctx context.Context, r *Run, to api.Status) error {
+	if !canTransition(r.Status, to) {
 		return fmt.Errorf("run %s cannot go from %s to %s", r.ID, r.Status, to)
 	}
 	now, err := tx.Now(ctx)
@@ -52,14 +52,14 @@ func (tx *Tx) move(ctx context.Context, r *Run, to api.Status) error {
 	case to == api.Applying:
 		return tx.expireDrift(ctx, r.ClusterID)
 	case to.Ended() && r.DriftCheck:
-		return tx.wrapUpCheck(ctx, *r)
+		return tx.finishDriftCheck(ctx, *r)
 	case to.Ended():
-		return tx.wrapUp(ctx, *r)
+		return tx.finish(ctx, *r)
 	}
 	return nil
 }
 
-func (tx *Tx) wrapUp(ctx context.Context, r Run) error {
+func (tx *Tx) finish(ctx context.Context, r Run) error {
 	if r.Status == api.Interrupted {
 		if err := tx.exec(ctx, `UPDATE clusters SET held_by = $2 WHERE id = $1`, r.ClusterID, r.ID); err != nil {
 			return err
@@ -75,13 +75,13 @@ func (tx *Tx) wrapUp(ctx context.Context, r Run) error {
 	if err := tx.Audit(ctx, entry); err != nil {
 		return err
 	}
-	return tx.passTurn(ctx, r.ClusterID)
+	return tx.enqueueNext(ctx, r.ClusterID)
 }
 
 // Approve queues a locked run that awaits approval. It has kept its turn.
 func (tx *Tx) Approve(ctx context.Context, r *Run, user string) error {
 	r.ApprovedBy = user
-	return tx.move(ctx, r, api.Queued)
+	return tx.transition(ctx, r, api.Queued)
 }
 
 // Cancel ends a locked run that no worker has, and otherwise asks its worker to stop.
@@ -92,29 +92,28 @@ func (tx *Tx) Cancel(ctx context.Context, r *Run, user string) error {
 		if err := tx.exec(ctx, `UPDATE runs SET canceled_by = $2 WHERE id = $1`, r.ID, r.CanceledBy); err != nil {
 			return err
 		}
-		return tx.announce(ctx, r.ID)
+		return tx.notifyWatchers(ctx, r.ID)
 	}
 	r.Error = "canceled by " + r.CanceledBy
-	return tx.move(ctx, r, api.Canceled)
+	return tx.transition(ctx, r, api.Canceled)
 }
 
-// Timeouts say how long a run may go untouched.
+// Timeouts say how long a run may wait.
 type Timeouts struct {
-	Lease    time.Duration // by its worker
-	Approval time.Duration // by an approver
+	Lease    time.Duration // for its worker's next heartbeat
+	Approval time.Duration // for an approval
 }
 
-// maxAttempts stops a plan that kills its worker from going round every replica for ever.
+// maxAttempts limits the retries of a plan that crashes its worker.
 const maxAttempts = 10
 
-// Reap deals with the runs that have waited too long for a worker's heartbeat or
-// for approval. Any number of replicas may call it at once.
+// Reap retries or ends the runs whose lease or approval has timed out. Any number of replicas may call it at once.
 func (s *Store) Reap(ctx context.Context, t Timeouts) error {
 	const overdue = ` WHERE has_turn AND touched_at < now_us() - CASE status WHEN 'awaiting_approval' THEN CAST($1 AS BIGINT) ELSE $2 END`
 	ids, err := collect(ctx, s.conn, scanOne[string], `SELECT id FROM runs`+overdue, t.Approval.Microseconds(), t.Lease.Microseconds())
 	for _, id := range ids {
 		failure := s.Update(ctx, func(tx *Tx) error {
-			// A cluster that a frozen replica has locked must not hold up the others.
+			// A cluster that a frozen replica has locked must not block the others.
 			if tx.postgres {
 				if err := tx.exec(ctx, `SET LOCAL lock_timeout = '500ms'`); err != nil {
 					return err
@@ -124,7 +123,7 @@ func (s *Store) Reap(ctx context.Context, t Timeouts) error {
 			if err != nil {
 				return err
 			}
-			// Asked again under the lock, and as a write, which a late heartbeat then waits for.
+			// Check again under the lock. As an UPDATE, this also blocks a late heartbeat.
 			err = tx.get(ctx, `UPDATE runs SET touched_at = now_us()`+overdue+` AND id = $3 RETURNING id`,
 				t.Approval.Microseconds(), t.Lease.Microseconds(), id).into(&id)
 			if err != nil {
@@ -143,12 +142,12 @@ func (tx *Tx) reap(ctx context.Context, r *Run, t Timeouts) error {
 	switch r.Status {
 	case api.AwaitingApproval:
 		r.Error = fmt.Sprintf("nobody approved it within %s", t.Approval)
-		return tx.move(ctx, r, api.Canceled)
+		return tx.transition(ctx, r, api.Canceled)
 	case api.Applying:
 		r.Error = "its worker stopped while it was applying, so the state may lack some of what was done; an admin must recover the cluster"
-		return tx.move(ctx, r, api.Interrupted)
+		return tx.transition(ctx, r, api.Interrupted)
 	case api.Planning:
-		return tx.planAgain(ctx, r)
+		return tx.retryPlan(ctx, r)
 	default:
 		// A worker may have taken the job and died before it claimed the run.
 		waiting, err := tx.store.Queue.Waiting(ctx, tx.tx, r.jobID)
@@ -159,15 +158,15 @@ func (tx *Tx) reap(ctx context.Context, r *Run, t Timeouts) error {
 	}
 }
 
-// planAgain puts back a run whose worker has changed nothing.
-func (tx *Tx) planAgain(ctx context.Context, r *Run) error {
+// retryPlan queues a run again whose worker stopped before applying.
+func (tx *Tx) retryPlan(ctx context.Context, r *Run) error {
 	if r.CanceledBy != "" {
 		r.Error = "canceled by " + r.CanceledBy
-		return tx.move(ctx, r, api.Canceled)
+		return tx.transition(ctx, r, api.Canceled)
 	}
 	if r.Attempt >= maxAttempts {
 		r.Error = fmt.Sprintf("its worker stopped %d times while planning it", r.Attempt)
-		return tx.move(ctx, r, api.Failed)
+		return tx.transition(ctx, r, api.Failed)
 	}
-	return tx.move(ctx, r, api.Queued)
+	return tx.transition(ctx, r, api.Queued)
 }

@@ -22,7 +22,7 @@ const (
 	serializeLock
 )
 
-// dialect holds the words that differ between the two databases.
+// dialect has the SQL that differs between the two databases.
 type dialect struct {
 	Postgres       bool
 	ID, Name, Blob string

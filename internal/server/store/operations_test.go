@@ -206,20 +206,20 @@ func TestReplicasPruneEachThingOnceAndNothingThatIsNeeded(t *testing.T) {
 		want[b.finish("held", report.Plan, api.Succeeded)] = kept // too young
 
 		var (
-			replicas sync.WaitGroup
-			counts   [3]Pruned
+			replicaHosts sync.WaitGroup
+			isSequence   [3]Pruned
 		)
-		for i := range counts {
-			replicas.Go(func() {
+		for i := range isSequence {
+			replicaHosts.Go(func() {
 				var err error
-				if counts[i], err = b.Prune(ctx, Retention{Logs: time.Hour, Plans: time.Hour}); err != nil {
+				if isSequence[i], err = b.Prune(ctx, Retention{Logs: time.Hour, Plans: time.Hour}); err != nil {
 					t.Error(err)
 				}
 			})
 		}
-		replicas.Wait()
-		if logs, plans := counts[0].Logs+counts[1].Logs+counts[2].Logs, counts[0].Plans+counts[1].Plans+counts[2].Plans; logs != 4 || plans != 1 {
-			t.Errorf("the replicas removed %+v, want 4 logs and 1 plan in all", counts)
+		replicaHosts.Wait()
+		if logs, plans := isSequence[0].Logs+isSequence[1].Logs+isSequence[2].Logs, isSequence[0].Plans+isSequence[1].Plans+isSequence[2].Plans; logs != 4 || plans != 1 {
+			t.Errorf("the replicas removed %+v, want 4 logs and 1 plan in all", isSequence)
 		}
 		for lease, log := range want {
 			lines, err := b.Log(ctx, lease.Run.ID, 0)

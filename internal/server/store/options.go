@@ -8,7 +8,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// RunOptions are the finer points of a request. They are stored as JSON, and hold no secret.
+// RunOptions are a request's optional settings. They are stored as plain JSON, so they must contain no secret.
 type RunOptions struct {
 	// Previews is the operation that this plan is a preview of.
 	Previews report.Operation `json:"previews,omitempty"`

@@ -20,14 +20,13 @@ func (tx *Tx) Requeue(ctx context.Context) error {
 	return nil
 }
 
-// Quarantine is for a database that has gone back in time. Its unfinished runs
-// may have been carried out since, and its states may be out of date, so it ends
-// the runs and holds every cluster.
+// Quarantine is for a restored database. Its unfinished runs may have been carried out since the backup, and its
+// states may be out of date, so it ends the runs and holds every cluster.
 func (tx *Tx) Quarantine(ctx context.Context, user string) error {
 	if err := tx.exec(ctx, `UPDATE clusters SET held_by = CASE held_by WHEN '' THEN $1 ELSE held_by END`, api.HeldByRestore); err != nil {
 		return err
 	}
-	// A run that has the turn goes last, so that it has nobody to pass it to.
+	// The active run ends last, so that no waiting run is started in its place.
 	ids, err := collect(ctx, tx.conn, scanOne[string], `SELECT id FROM runs WHERE finished_at IS NULL ORDER BY has_turn, seq DESC`)
 	if err != nil {
 		return err
@@ -42,7 +41,7 @@ func (tx *Tx) Quarantine(ctx context.Context, user string) error {
 			end = api.Interrupted
 		}
 		r.Error = "the database was restored from a backup, after which this run may have been carried out"
-		if err := tx.move(ctx, &r, end); err != nil {
+		if err := tx.transition(ctx, &r, end); err != nil {
 			return err
 		}
 	}

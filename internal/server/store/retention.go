@@ -60,7 +60,7 @@ func (s *Store) prune(ctx context.Context, condition string, age time.Duration, 
 			if _, err := tx.LockRun(ctx, id); err != nil {
 				return err
 			}
-			// Asked again under the lock.
+			// Check again under the lock.
 			if err := tx.get(ctx, query+` AND r.id = $2`, age.Microseconds(), id).into(&id); err != nil {
 				return err
 			}
@@ -80,7 +80,7 @@ func (tx *Tx) removeRun(ctx context.Context, id string) error {
 	return tx.exec(ctx, `DELETE FROM runs WHERE id = $1`, id)
 }
 
-// removeLog leaves a notice, which log_size does not count, so that nobody takes the run for a silent one.
+// removeLog replaces the log with a notice that it was removed. log_size stays 0, so the notice is not pruned again.
 func (tx *Tx) removeLog(ctx context.Context, id string) error {
 	const notice = "tfguard: this log was older than the server's --log-retention, and has been removed.\n"
 	if err := tx.exec(ctx, `DELETE FROM run_logs WHERE run_id = $1`, id); err != nil {

@@ -10,10 +10,10 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 )
 
-// A sealedColumn holds values whose label is the table's name, a colon, and the owner column.
+// A sealedColumn has encrypted values. Their label is the table's name, a colon, and the value of the owner column.
 type sealedColumn struct{ table, name, owner string }
 
-// sealedColumns lists every column named sealed_*. A test holds it to the schema.
+// sealedColumns lists every column named sealed_*. A test compares it with the schema.
 func sealedColumns() []sealedColumn {
 	return []sealedColumn{
 		{"archives", "sealed_archive", "digest"},
@@ -31,7 +31,7 @@ type Rotation struct {
 	Retired []string // the ids of the keys that are no longer needed
 }
 
-var errResealAgain = errors.New("some values are still under an old key")
+var errOldKeyInUse = errors.New("some values are still under an old key")
 
 // RotateKeys seals every value with the current key, one short transaction each,
 // and then retires the other keys. If it is stopped, it can be run again.
@@ -55,7 +55,7 @@ func (s *Store) RotateKeys(ctx context.Context, user string) (r Rotation, err er
 			}
 		}
 		err := s.Update(ctx, func(tx *Tx) error { return tx.retire(ctx, r, user) })
-		if !errors.Is(err, errResealAgain) {
+		if !errors.Is(err, errOldKeyInUse) {
 			return r, err
 		}
 	}
@@ -124,7 +124,7 @@ func (tx *Tx) retire(ctx context.Context, r Rotation, user string) error {
 				return err
 			}
 			if !alone {
-				return errResealAgain
+				return errOldKeyInUse
 			}
 		}
 		if err := tx.exec(ctx, `DELETE FROM encryption_keys WHERE id = $1`, id); err != nil {
@@ -137,7 +137,7 @@ func (tx *Tx) retire(ctx context.Context, r Rotation, user string) error {
 			return err
 		}
 		if len(left) > 0 {
-			return errResealAgain
+			return errOldKeyInUse
 		}
 	}
 	if len(r.Retired) == 0 {

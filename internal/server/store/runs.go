@@ -13,7 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// A Run is a run as stored. Its embedded part is fit to show to a viewer.
+// A Run is a run as stored. Only the embedded api.Run is safe to show to a viewer.
 type Run struct {
 	api.Run
 	Seq            int64 // the order of acceptance
@@ -37,8 +37,8 @@ const selectRun = `
 
 func scanRun(r row) (run Run, err error) {
 	err = r.into(&run.Seq, &run.ID, &run.ClusterID, &run.Cluster, &run.Operation, &run.Status, &run.User, &run.RequestVersion, &run.MayPickOlder, &run.AllowDestroy,
-		&run.HasTurn, &run.jobID, &run.Attempt, &run.TemplateVersion, &run.ApprovedBy, &run.CanceledBy, &run.LogSize, &run.DriftCheck, asDocument(&run.Options),
-		timestamp{&run.CreatedAt}, optionalTime{&run.StartedAt}, optionalTime{&run.FinishedAt}, timestamp{&run.TouchedAt}, &run.Error, asDocument(&run.Report))
+		&run.HasTurn, &run.jobID, &run.Attempt, &run.TemplateVersion, &run.ApprovedBy, &run.CanceledBy, &run.LogSize, &run.DriftCheck, asJSON(&run.Options),
+		timestamp{&run.CreatedAt}, optionalTime{&run.StartedAt}, optionalTime{&run.FinishedAt}, timestamp{&run.TouchedAt}, &run.Error, asJSON(&run.Report))
 	return run, err
 }
 
@@ -57,8 +57,8 @@ func (c conn) RunByKey(ctx context.Context, cluster Cluster, user, key string) (
 	return scanRun(c.get(ctx, selectRun+` WHERE r.cluster_id = $1 AND r.user_name = $2 AND r.idempotency_key = $3`, cluster.ID, user, key))
 }
 
-// RunWithTurn returns the one run that may be using the cluster's state.
-func (c conn) RunWithTurn(ctx context.Context, clusterID int64) (Run, error) {
+// ActiveRun returns the run that has the cluster's turn, the only one that may be using its state.
+func (c conn) ActiveRun(ctx context.Context, clusterID int64) (Run, error) {
 	return scanRun(c.get(ctx, selectRun+` WHERE r.cluster_id = $1 AND r.has_turn`, clusterID))
 }
 
@@ -94,9 +94,9 @@ func (c conn) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
 	f.when(q.Status != "", "r.status = ?", string(q.Status))
 	f.when(q.Before != 0, "r.seq < ?", q.Before)
 	runs := "runs r"
-	if reach := f.match(c, "name", q.Patterns); reach != "" {
-		// From the clusters to their runs: the other way round, a quiet team waits for a scan of everyone's.
-		f.conditions = append(f.conditions, "r.cluster_id IN (SELECT id FROM clusters WHERE "+reach+")")
+	if allowed := f.match(c, "name", q.Patterns); allowed != "" {
+		// Go from the clusters to their runs. The other way, a caller with few runs would scan everyone's.
+		f.conditions = append(f.conditions, "r.cluster_id IN (SELECT id FROM clusters WHERE "+allowed+")")
 		if q.Status != "" && !c.postgres {
 			runs += " INDEXED BY runs_by_cluster_status" // SQLite would take runs_by_status, to spare itself a sort
 		}
@@ -139,10 +139,10 @@ func (tx *Tx) AddRun(ctx context.Context, c Cluster, n NewRun) (Run, error) {
 	if err := tx.exec(ctx, `UPDATE clusters SET last_run = $2 WHERE id = $1 AND NOT $3`, c.ID, seq, n.driftCheck); err != nil {
 		return Run{}, err
 	}
-	if err := tx.makeWay(ctx, c, n.User); err != nil {
+	if err := tx.cancelDriftCheck(ctx, c, n.User); err != nil {
 		return Run{}, err
 	}
-	if err := tx.passTurn(ctx, c.ID); err != nil {
+	if err := tx.enqueueNext(ctx, c.ID); err != nil {
 		return Run{}, err
 	}
 	return tx.Run(ctx, id)
@@ -156,9 +156,9 @@ func (tx *Tx) LockRun(ctx context.Context, id string) (Run, error) {
 	return tx.Run(ctx, id)
 }
 
-// passTurn gives a free turn to the cluster's oldest run that may go. On a held
-// cluster only plans may, and they overtake the rest.
-func (tx *Tx) passTurn(ctx context.Context, clusterID int64) error {
+// enqueueNext gives the turn to the cluster's oldest waiting run, unless a run has it. On a held cluster it considers
+// only plans.
+func (tx *Tx) enqueueNext(ctx context.Context, clusterID int64) error {
 	var id string
 	err := tx.get(ctx, `
 		SELECT r.id FROM runs r JOIN clusters c ON c.id = r.cluster_id
@@ -200,7 +200,7 @@ func (tx *Tx) save(ctx context.Context, r *Run) error {
 	if err != nil {
 		return err
 	}
-	return tx.announce(ctx, r.ID)
+	return tx.notifyWatchers(ctx, r.ID)
 }
 
 func micros(t *time.Time) sql.NullInt64 {

@@ -7,19 +7,18 @@ import (
 	"strings"
 )
 
-// A table is described by the database itself, so that one which a later
-// migration adds is copied without anyone having to remember it.
+// A table is read from the database's own catalog, so that tables from later migrations are copied too.
 type table struct {
-	name    string
-	columns []column
-	counter string // the column that numbers new rows, if there is one
+	name     string
+	columns  []column
+	sequence string // the auto-increment column, if there is one
 }
 
 type column struct{ name, kind string }
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// tableNames leaves out the records of migrations, and the queue, whose jobs follow from the runs.
+// tableNames leaves out the migration history, and River's tables, since Requeue makes the jobs again.
 func (c conn) tableNames(ctx context.Context) ([]string, error) {
 	query := `SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name`
 	if c.postgres {
@@ -66,10 +65,10 @@ func (c conn) tables(ctx context.Context) ([]table, error) {
 func (c conn) describe(ctx context.Context, name string) (t table, parents []string, err error) {
 	t.name = name
 	t.columns, err = collect(ctx, c, func(r row) (col column, err error) {
-		var counts bool
-		err = r.into(&col.name, &col.kind, &counts)
-		if counts {
-			t.counter = col.name
+		var isSequence bool
+		err = r.into(&col.name, &col.kind, &isSequence)
+		if isSequence {
+			t.sequence = col.name
 		}
 		return col, err
 	}, `SELECT c.name, c.type, c.pk AND s.sql LIKE '%AUTOINCREMENT%' FROM pragma_table_info($1) c, sqlite_schema s WHERE s.name = $1 ORDER BY c.cid`, name)

@@ -8,7 +8,7 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 )
 
-// A Session is a browser that is signed in. It rests on a token, or else on the grants of single sign-on.
+// A Session is a browser's sign-in. It depends on a token, or else on the grants of single sign-on.
 type Session struct {
 	api.Principal
 	TokenID, Grants string
@@ -30,14 +30,14 @@ func (tx *Tx) AddSession(ctx context.Context, hash string, s Session) error {
 		hash, s.TokenID, s.Grants, s.User, s.Subject, string(s.Role), string(clusters), s.ExpiresAt.UnixMicro())
 }
 
-// ValidSession returns whom a session stands for, unless it has expired, its
-// token has ended, or it rests on other grants than these.
+// ValidSession returns a session's principal, unless it has expired, its token is no longer valid, or it was started
+// under other grants.
 func (c conn) ValidSession(ctx context.Context, hash, grants string) (p api.Principal, err error) {
 	err = c.get(ctx, `
 		SELECT s.user_name, s.subject, s.role, s.clusters FROM sessions s LEFT JOIN tokens t ON t.id = s.token_id
 		WHERE s.hash = $1 AND s.expires_at > now_us() AND (s.token_id IS NOT NULL OR s.grants = $2)
 			AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > now_us())`,
-		hash, grants).into(&p.User, &p.Subject, &p.Role, asDocument(&p.Clusters))
+		hash, grants).into(&p.User, &p.Subject, &p.Role, asJSON(&p.Clusters))
 	return p, err
 }
 

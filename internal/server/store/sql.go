@@ -64,16 +64,17 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	return nil
 }
 
-// serialize waits for every other transaction that has called it. It is for
-// rare changes that have no row to lock.
-func (tx *Tx) serialize(ctx context.Context) error {
+// lockGlobally takes one database-wide lock until the transaction ends. It is for rare changes that have no row to
+// lock.
+func (tx *Tx) lockGlobally(ctx context.Context) error {
 	if !tx.postgres {
 		return nil
 	}
 	return tx.exec(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(serializeLock))
 }
 
-// classify tells a fault in a statement from a database that cannot be reached.
+// classify maps a driver's error to ErrNotFound or ErrUnavailable, and leaves errors in the statement or its data as
+// they are.
 func classify(err error) error {
 	if err == nil {
 		return nil
@@ -91,8 +92,8 @@ func classify(err error) error {
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
 
-// storable replaces what PostgreSQL cannot hold as text, since users and engines supply it.
-func storable(args []any) []any {
+// sanitize replaces NUL and invalid UTF-8, which PostgreSQL rejects in text, and users and engines may supply.
+func sanitize(args []any) []any {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
 			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
@@ -102,7 +103,7 @@ func storable(args []any) []any {
 }
 
 func (c conn) exec(ctx context.Context, query string, args ...any) error {
-	_, err := c.db.ExecContext(ctx, query, storable(args)...)
+	_, err := c.db.ExecContext(ctx, query, sanitize(args)...)
 	return classify(err)
 }
 
@@ -114,11 +115,11 @@ type row struct {
 func (r row) into(dest ...any) error { return classify(r.scan(dest...)) }
 
 func (c conn) get(ctx context.Context, query string, args ...any) row {
-	return row{c.db.QueryRowContext(ctx, query, storable(args)...).Scan}
+	return row{c.db.QueryRowContext(ctx, query, sanitize(args)...).Scan}
 }
 
 func collect[T any](ctx context.Context, c conn, scan func(row) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := c.db.QueryContext(ctx, query, storable(args)...)
+	rows, err := c.db.QueryContext(ctx, query, sanitize(args)...)
 	if err != nil {
 		return nil, classify(err)
 	}
@@ -150,9 +151,9 @@ func (f *filter) bind(condition string, arg any) string {
 	return strings.Replace(condition, "?", fmt.Sprintf("$%d", len(f.args)), 1)
 }
 
-// when adds the condition if the caller asked for it.
-func (f *filter) when(asked bool, condition string, arg any) {
-	if asked {
+// when adds the condition if wanted is true.
+func (f *filter) when(wanted bool, condition string, arg any) {
+	if wanted {
 		f.conditions = append(f.conditions, f.bind(condition, arg))
 	}
 }
@@ -182,7 +183,7 @@ func (f *filter) match(c conn, column string, patterns []string) string {
 	return "(" + strings.Join(alternatives, " OR ") + ")"
 }
 
-// page returns the end of a query for one page.
+// page returns the WHERE, ORDER BY and LIMIT clauses.
 func (f *filter) page(order string, limit int) string {
 	return fmt.Sprintf(" WHERE %s ORDER BY %s LIMIT %d", strings.Join(append(f.conditions, "TRUE"), " AND "), order, limit)
 }
@@ -208,12 +209,12 @@ func (t optionalTime) Scan(src any) error {
 	return timestamp{*t.to}.Scan(src)
 }
 
-// document scans JSON text. Empty text leaves the value as it is.
-type document[T any] struct{ to *T }
+// jsonColumn scans JSON text. Empty text leaves the value as it is.
+type jsonColumn[T any] struct{ to *T }
 
-func asDocument[T any](to *T) document[T] { return document[T]{to} }
+func asJSON[T any](to *T) jsonColumn[T] { return jsonColumn[T]{to} }
 
-func (d document[T]) Scan(src any) error {
+func (d jsonColumn[T]) Scan(src any) error {
 	if text, ok := src.(string); ok && text != "" {
 		return json.Unmarshal([]byte(text), d.to)
 	}

@@ -28,7 +28,7 @@ type SealedState struct {
 
 func stateLabel(clusterID int64) string { return fmt.Sprint("state_versions:", clusterID) }
 
-// SealState takes any bytes, since what cannot be read is still worth keeping aside.
+// SealState compresses and encrypts a state. It accepts an invalid one, which is still worth keeping aside.
 func (c conn) SealState(clusterID int64, data []byte) SealedState {
 	var zipped bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&zipped, gzip.BestSpeed) // the level is valid, and a buffer does not fail
@@ -131,8 +131,8 @@ func (tx *Tx) ReplaceState(ctx context.Context, c Cluster, s SealedState, user s
 	return tx.StateVersion(ctx, c.ID, StateQuery{ID: id})
 }
 
-// Settle records that an admin has dealt with a state that was kept aside.
-func (tx *Tx) Settle(ctx context.Context, c Cluster, id int64) error {
+// ResolveKeptAside records that an admin has adopted or discarded a state that was kept aside.
+func (tx *Tx) ResolveKeptAside(ctx context.Context, c Cluster, id int64) error {
 	return tx.get(ctx, `UPDATE state_versions SET kept_aside = FALSE WHERE cluster_id = $1 AND id = $2 AND kept_aside RETURNING id`, c.ID, id).into(&id)
 }
 
@@ -184,8 +184,8 @@ func (l *Lease) WriteState(ctx context.Context, s SealedState) error {
 	return err
 }
 
-// discontinuity says why a state cannot have grown out of the current one, if it
-// cannot. A hook or provisioner has the run's credential, and may start an engine of its own.
+// discontinuity returns why next cannot be a successor of the current state, or "" if it can. A hook or provisioner
+// has the run's credential, and may start an engine of its own.
 func (c conn) discontinuity(ctx context.Context, clusterID int64, next tfstate.File) (string, error) {
 	var current tfstate.File
 	err := c.get(ctx, `SELECT s.lineage, s.serial FROM clusters c JOIN state_versions s ON s.id = c.state_id WHERE c.id = $1`, clusterID).into(&current.Lineage, &current.Serial)

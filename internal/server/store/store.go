@@ -1,7 +1,7 @@
 // Package store keeps everything that the server knows, in SQLite or PostgreSQL.
 //
-// One rule orders all writers: whatever changes a cluster, its runs or its state
-// first locks the cluster's row. What is secret is sealed on the way in.
+// Whatever changes a cluster, its runs or its state first locks the cluster's row. Secrets are encrypted ("sealed")
+// before they are stored. A cluster's runs go one at a time: the active one is said to have the turn.
 package store
 
 import (
@@ -42,7 +42,7 @@ type Store struct {
 
 	// Queue must be set before a run is added.
 	Queue Queue
-	// OnStatus, if set, hears of each change of status that this process commits.
+	// OnStatus, if set, is called after this process commits a change of a run's status.
 	OnStatus func(before, after Run)
 }
 
@@ -69,7 +69,7 @@ func Open(ctx context.Context, database string) (*Store, error) {
 	return s, nil
 }
 
-// sessionSettings hold whatever the database's own defaults are.
+// sessionSettings override the database's own defaults.
 const sessionSettings = `
 	-- A replica that is paused inside a transaction must not keep its cluster locked.
 	SET idle_in_transaction_session_timeout = '15s';
@@ -98,7 +98,7 @@ func openPostgres(ctx context.Context, database string) (*Store, error) {
 			return err
 		}
 		if err = declareKeys(ctx, c, s.keys); err != nil {
-			_ = c.Close(ctx) // which ends its locks
+			_ = c.Close(ctx) // which releases its locks
 		}
 		return err
 	}))
@@ -167,10 +167,10 @@ func (c conn) KeyIDs(ctx context.Context) ([]string, error) {
 	return collect(ctx, c, scanOne[string], `SELECT id FROM encryption_keys ORDER BY id`)
 }
 
-// UseKeys sets the keys, unless the database holds values that they cannot open.
+// UseKeys sets the keys, unless the database has values that they cannot decrypt.
 func (s *Store) UseKeys(ctx context.Context, keys *seal.Keyring) error {
 	err := s.Update(ctx, func(tx *Tx) error {
-		if err := tx.serialize(ctx); err != nil {
+		if err := tx.lockGlobally(ctx); err != nil {
 			return err
 		}
 		ids, err := tx.KeyIDs(ctx)

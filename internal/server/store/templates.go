@@ -18,7 +18,7 @@ type Archive struct {
 const selectTemplate = `SELECT name, version, digest, variables, created_by, created_at FROM templates t`
 
 func scanTemplate(r row) (t api.Template, err error) {
-	err = r.into(&t.Name, &t.Version, &t.Digest, asDocument(&t.Variables), &t.CreatedBy, timestamp{&t.CreatedAt})
+	err = r.into(&t.Name, &t.Version, &t.Digest, asJSON(&t.Variables), &t.CreatedBy, timestamp{&t.CreatedAt})
 	return t, err
 }
 
@@ -51,7 +51,7 @@ func (c conn) Archive(ctx context.Context, digest string) (Archive, error) {
 
 // Publish adds t as the next version of its name, unless the newest has the same content.
 func (tx *Tx) Publish(ctx context.Context, t api.Template, archive Archive) (newest api.Template, added bool, err error) {
-	if err := tx.serialize(ctx); err != nil {
+	if err := tx.lockGlobally(ctx); err != nil {
 		return newest, false, err
 	}
 	newest, err = tx.Template(ctx, t.Name, 0)

@@ -21,7 +21,7 @@ const (
 )
 
 func scanToken(r row) (t Token, err error) {
-	err = r.into(&t.Seq, &t.ID, &t.User, &t.Role, asDocument(&t.Clusters), optionalTime{&t.ExpiresAt}, &t.CreatedBy, timestamp{&t.CreatedAt})
+	err = r.into(&t.Seq, &t.ID, &t.User, &t.Role, asJSON(&t.Clusters), optionalTime{&t.ExpiresAt}, &t.CreatedBy, timestamp{&t.CreatedAt})
 	return t, err
 }
 
@@ -40,7 +40,7 @@ func (c conn) Tokens(ctx context.Context, before int64, limit int) ([]Token, err
 // TokenHistory reports whether any token, and one with this hash, was ever made.
 // Until the transaction ends, other replicas that ask have to wait.
 func (tx *Tx) TokenHistory(ctx context.Context, hash string) (anyMade, thisMade bool, err error) {
-	if err := tx.serialize(ctx); err != nil {
+	if err := tx.lockGlobally(ctx); err != nil {
 		return false, false, err
 	}
 	err = tx.get(ctx, `SELECT EXISTS (SELECT 1 FROM tokens), EXISTS (SELECT 1 FROM tokens WHERE hash = $1)`, hash).into(&anyMade, &thisMade)

@@ -47,13 +47,13 @@ func (w *watchers) add(runID string) (changed chan struct{}, remove func()) {
 	}
 }
 
-// Watch calls look now, and again whenever the run or its log may have changed
-// on any replica, until look is done or fails, or ctx ends.
-func (s *Store) Watch(ctx context.Context, runID string, look func() (done bool, err error)) error {
+// Watch calls check now, and again whenever the run or its log may have changed on any replica, until check is done
+// or fails, or ctx ends.
+func (s *Store) Watch(ctx context.Context, runID string, check func() (done bool, err error)) error {
 	changed, remove := s.watchers.add(runID)
 	defer remove()
 	for {
-		if done, err := look(); done || err != nil {
+		if done, err := check(); done || err != nil {
 			return err
 		}
 		select {
@@ -65,8 +65,8 @@ func (s *Store) Watch(ctx context.Context, runID string, look func() (done bool,
 	}
 }
 
-// announce wakes the run's watchers once the transaction is committed.
-func (tx *Tx) announce(ctx context.Context, runID string) error {
+// notifyWatchers wakes the run's watchers once the transaction is committed.
+func (tx *Tx) notifyWatchers(ctx context.Context, runID string) error {
 	tx.committed = append(tx.committed, func() { tx.store.watchers.wake(runID) })
 	if !tx.postgres {
 		return nil
@@ -74,7 +74,7 @@ func (tx *Tx) announce(ctx context.Context, runID string) error {
 	return tx.exec(ctx, `SELECT pg_notify('tfguard_runs', $1)`, runID)
 }
 
-// Listen passes on what other replicas announce, until ctx ends.
+// Listen wakes this process's watchers when another replica changes a run, until ctx ends.
 func (s *Store) Listen(ctx context.Context) {
 	for s.postgres && ctx.Err() == nil {
 		s.listenOnce(ctx)

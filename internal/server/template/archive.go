@@ -48,7 +48,7 @@ func Unpack(archive io.Reader, dir string, limits Limits) error {
 	if err != nil {
 		return invalid("the template is not a .tar.gz (`tar -czf template.tar.gz -C DIR .` makes one): %w", err)
 	}
-	// Headers and padding are bounded too, or they could be a bomb of their own.
+	// The limit covers headers and padding too, which could also be a decompression bomb.
 	stream := &io.LimitedReader{R: unzipped, N: limits.Bytes + int64(limits.Files+256)*4096}
 	u := unpacker{root: root, limits: limits, kinds: map[string]byte{".": tar.TypeDir}}
 	entries := tar.NewReader(stream)
@@ -155,7 +155,7 @@ func (u *unpacker) reserve(size int64) error {
 	return nil
 }
 
-// mkdir never goes through a link, so a path always means what it spells.
+// mkdir never follows a link, so that no entry is written anywhere but at its own path.
 func (u *unpacker) mkdir(name string) error {
 	if u.kinds[name] == tar.TypeDir {
 		return nil
@@ -200,10 +200,10 @@ func (u *unpacker) hardLink(target, name string) error {
 
 func isLocal(name string) bool { return filepath.IsLocal(name) && !strings.Contains(name, `\`) }
 
-// ignored paths belong to the directory that was packed, not to the configuration.
+// ignored reports whether a path is a working file, such as .git or .terraform, and no part of the configuration.
 func ignored(name string) bool {
 	return name == "terraform.tfstate.backup" || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return part == ".git" || part == dataDir || part == ".tfguard" || strings.HasPrefix(part, "._") // macOS's tar adds ._ twins
+		return part == ".git" || part == dataDir || part == ".tfguard" || strings.HasPrefix(part, "._") // macOS's tar adds ._ files
 	})
 }
 

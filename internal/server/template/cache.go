@@ -23,10 +23,10 @@ import (
 const (
 	templatesDir = "templates" // one initialised copy for each digest
 	providersDir = "providers" // one copy of each provider package
-	stagingDir   = "staging"   // templates on their way in
+	stagingDir   = "staging"   // templates being unpacked and initialised
 )
 
-// A Cache is one replica's initialised templates. All of it can be made again from the store.
+// A Cache is one replica's initialised templates. It can be rebuilt from the store.
 type Cache struct {
 	Dir    string // absolute
 	Store  *store.Store
@@ -42,7 +42,7 @@ type Cache struct {
 
 // An entry lets one caller prepare a digest while the others that want it wait.
 type entry struct {
-	turn     chan struct{}
+	lock     chan struct{}
 	prepared *Prepared
 }
 
@@ -60,11 +60,11 @@ func (c *Cache) ServerPolicy() (*policy.Policy, error) { return policy.Load("", 
 
 // withEntry calls prepare unless the digest is ready.
 func (c *Cache) withEntry(ctx context.Context, digest string, prepare func(dir string) (*Prepared, error)) (*Prepared, error) {
-	stored, _ := c.entries.LoadOrStore(digest, &entry{turn: make(chan struct{}, 1)})
+	stored, _ := c.entries.LoadOrStore(digest, &entry{lock: make(chan struct{}, 1)})
 	e, _ := stored.(*entry)
 	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
+	case e.lock <- struct{}{}:
+		defer func() { <-e.lock }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -121,8 +121,8 @@ func (c *Cache) fetch(ctx context.Context, digest string) (staged, providerLocks
 	return staged, archive.ProviderLocks, err
 }
 
-// Admit unpacks and checks an upload, and returns what is to be stored of it.
-func (c *Cache) Admit(ctx context.Context, upload io.Reader) (archive store.Archive, variables map[string]api.Variable, err error) {
+// PrepareUpload unpacks and validates an upload, and returns what to store.
+func (c *Cache) PrepareUpload(ctx context.Context, upload io.Reader) (archive store.Archive, variables map[string]api.Variable, err error) {
 	staged, err := c.stage(upload, c.Limits)
 	if err != nil {
 		return archive, nil, err
@@ -175,7 +175,7 @@ func (c *Cache) install(ctx context.Context, staged, dir string, check bool) (*P
 		err = p.initialise(ctx, check)
 	}
 	if fault, ok := errors.AsType[*InvalidError](err); ok {
-		// To its author, a file's name is the one in the archive.
+		// Name files as the archive does, without the staging directory.
 		return nil, invalid("%s", strings.ReplaceAll(fault.Error(), staged+string(filepath.Separator), ""))
 	}
 	if err != nil {

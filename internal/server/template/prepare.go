@@ -93,7 +93,7 @@ func (p *Prepared) isInitialised() bool {
 	return err == nil && string(stamp) == p.stamp()
 }
 
-// initialise runs the template's one init, against a backend that has no state.
+// initialise runs init, once for all clusters, against an empty backend. With check, it validates the template too.
 func (p *Prepared) initialise(ctx context.Context, check bool) error {
 	if check {
 		if err := p.checkSettings(); err != nil {

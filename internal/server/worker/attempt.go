@@ -13,7 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// An attempt is one worker's go at one run, from its claim to its release.
+// An attempt is one worker's work on one run, from claiming the lease to releasing it.
 type attempt struct {
 	*Pool
 	lease  *store.Lease
@@ -21,13 +21,13 @@ type attempt struct {
 	output *runLog
 	stop   context.CancelCauseFunc
 
-	// mu orders a drain and the step from planning to applying: a drain stops only the former.
+	// mu keeps a drain from racing with the start of the apply: a drain stops a run only while it plans.
 	mu       sync.Mutex
 	applying bool
 
-	plan        []byte // the file that awaits approval
-	stateUnsure bool   // the server may lack some of what the engine knew
-	stateOutage bool   // the engine asked for state while the database was away
+	plan            []byte // the file that awaits approval
+	stateIncomplete bool   // the server may lack some of what the engine knew
+	stateOutage     bool   // the engine asked for state during a database outage
 
 	drifted []api.DriftedObject
 	digest  []byte // of the plan, for a preview and for the run that repeats one
@@ -46,7 +46,7 @@ func (p *Pool) work(ctx context.Context, runID string) error {
 		lease   *store.Lease
 		claimed time.Time
 	)
-	err := persist(p.draining, func(ctx context.Context) (err error) {
+	err := retryOutage(p.draining, func(ctx context.Context) (err error) {
 		claimed = time.Now()
 		lease, err = p.Store.Claim(ctx, runID)
 		return err
@@ -79,14 +79,14 @@ func (a *attempt) run(ctx context.Context, claimed time.Time) {
 	watchers.Go(func() { a.watch(leaseCtx) })
 
 	a.output = newRunLog(a.lease.Run.LogSize, func(offset int64, lines []byte) {
-		if err := persist(a.aborted, func(ctx context.Context) error { return a.lease.AppendLog(ctx, offset, lines) }); err != nil {
+		if err := retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.AppendLog(ctx, offset, lines) }); err != nil {
 			a.log.Warn("part of the run's log is lost", "error", err)
 		}
 	})
 	verdict, err := a.execute(engineCtx)
 	outcome := a.outcome(verdict, err, context.Cause(engineCtx))
 	a.output.Close()
-	if err := persist(a.aborted, func(ctx context.Context) error { return a.lease.Release(ctx, outcome) }); err != nil {
+	if err := retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.Release(ctx, outcome) }); err != nil {
 		a.log.Warn("the run's outcome was not recorded", "outcome", outcome.Status, "error", err)
 	}
 }
@@ -101,16 +101,16 @@ func (a *attempt) stopIfPlanning() {
 
 // heartbeat renews the lease, and stops the engine if it cannot for too long.
 func (a *attempt) heartbeat(ctx context.Context, claimed time.Time) {
-	deadline := time.AfterFunc(a.patience()-time.Since(claimed), func() { a.stop(errNoDatabase) })
+	deadline := time.AfterFunc(a.outageLimit()-time.Since(claimed), func() { a.stop(errNoDatabase) })
 	defer deadline.Stop()
-	for sleep(ctx, a.beat()) {
+	for sleep(ctx, a.heartbeatInterval()) {
 		asked := time.Now()
-		bounded, cancel := context.WithTimeout(ctx, 2*a.beat())
+		bounded, cancel := context.WithTimeout(ctx, 2*a.heartbeatInterval())
 		err := a.lease.Renew(bounded)
 		cancel()
 		switch {
 		case err == nil:
-			deadline.Reset(a.patience() - time.Since(asked))
+			deadline.Reset(a.outageLimit() - time.Since(asked))
 		case errors.Is(err, store.ErrLeaseLost):
 			a.stop(err)
 			return
@@ -128,17 +128,17 @@ func (a *attempt) watch(ctx context.Context) {
 			a.stop(err)
 			return true, nil
 		}
-		return false, nil // an outage is for the heartbeat to judge
+		return false, nil // the heartbeat handles outages
 	})
 }
 
-// proceed is the last word before the apply.
+// proceed makes the last checks before the apply, and records that it starts.
 func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables api.Variables) error {
 	if err := a.checkReviewed(ctx); err != nil {
 		return err
 	}
 	if a.mayNeedApproval() && (verdict.Fingerprint != "" || a.lease.Run.Operation == report.Destroy && verdict.Changes) {
-		if err := persist(ctx, a.checkNoApprovalRequired); err != nil {
+		if err := retryOutage(ctx, a.checkNoApprovalRequired); err != nil {
 			return err
 		}
 	}
@@ -147,7 +147,7 @@ func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	err := persist(ctx, func(ctx context.Context) error { return a.lease.StartApplying(ctx, verdict, variables) })
+	err := retryOutage(ctx, func(ctx context.Context) error { return a.lease.StartApplying(ctx, verdict, variables) })
 	a.applying = err == nil
 	return err
 }
@@ -171,7 +171,7 @@ func (a *attempt) outcome(verdict *report.Report, err, stopped error) store.Outc
 	o := store.Outcome{Status: api.Failed, Report: verdict, Drifted: a.drifted, Digest: a.digest}
 	is := func(target error) bool { return errors.Is(err, target) || errors.Is(stopped, target) }
 	switch {
-	case a.applying && a.stateUnsure:
+	case a.applying && a.stateIncomplete:
 		o.Status, o.Error = api.Interrupted, "the engine ended without saving all of its state; an admin must recover the cluster"
 	case err == nil && verdict.Refused():
 		o.Status = api.Refused

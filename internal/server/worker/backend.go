@@ -46,27 +46,27 @@ func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.serve(w, r)
 }
 
-// A session is a credential for one attempt at one run. The engine's lock lives
-// and dies with it, since it is the run's turn that keeps other runs out.
+// A session is the backend credential of one attempt. The engine's state lock ends with it; the cluster's turn is
+// what keeps other runs out.
 type session struct {
 	backend        *backend
 	lease          *store.Lease
 	store          *store.Store
-	patient        context.Context // while it lasts, an outage is waited out, and the engine does not notice it
+	retryCtx       context.Context // until it ends, state requests wait for the database
 	user, password string
 
 	mu        sync.Mutex
-	lock      []byte // the engine's description of itself, while it holds the lock
+	lock      []byte // the engine's lock info, while it has the lock
 	keptAside bool
 	saved     bool // some write has succeeded
 	unsaved   bool // the engine's last write failed
 	outage    bool
 }
 
-// open takes the engine's context. An interrupted engine saves its state before
-// it stops applying, so from then on it must not be kept waiting.
+// open starts a session. ctx is the engine's: once that is interrupted, requests no longer wait for the database,
+// since the engine saves its state before it stops applying.
 func (b *backend) open(ctx context.Context, lease *store.Lease, st *store.Store) *session {
-	s := &session{backend: b, lease: lease, store: st, patient: ctx, user: fmt.Sprint(lease.Run.ID, ".", lease.Run.Attempt), password: rand.Text()}
+	s := &session{backend: b, lease: lease, store: st, retryCtx: ctx, user: fmt.Sprint(lease.Run.ID, ".", lease.Run.Attempt), password: rand.Text()}
 	b.sessions.Store(s.user, s)
 	return s
 }
@@ -79,8 +79,8 @@ func (s *session) env() []string {
 	}
 }
 
-// close ends the credential. An engine that never unlocked was killed, and what it knew is lost.
-func (s *session) close() (unsure, outage bool) {
+// close revokes the credential. An engine that never unlocked was killed, so the stored state may be incomplete.
+func (s *session) close() (incomplete, outage bool) {
 	s.backend.sessions.Delete(s.user)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -95,16 +95,16 @@ func (s *session) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ctx := s.patient
+	ctx := s.retryCtx
 	switch r.Method {
 	case http.MethodGet:
 		err = s.read(ctx, w)
 	case http.MethodPost:
 		state := s.store.SealState(s.lease.Cluster.ID, body)
-		err = persist(ctx, func(ctx context.Context) error { return s.lease.WriteState(ctx, state) })
+		err = retryOutage(ctx, func(ctx context.Context) error { return s.lease.WriteState(ctx, state) })
 		s.saved, s.unsaved = s.saved || err == nil, err != nil
 	case "LOCK":
-		err = s.acquire(ctx, w, body)
+		err = s.lockState(ctx, w, body)
 	case "UNLOCK":
 		s.lock = nil
 	default:
@@ -122,14 +122,14 @@ func (s *session) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *session) read(ctx context.Context, w http.ResponseWriter) error {
-	// Before a cluster's first write the engine reads once more, and drops all that
-	// it has built for whatever it is given: a later run's state, or a write whose answer was lost.
+	// Before a cluster's first write the engine reads the state again, and replaces what it has built with the
+	// result. That could be a later run's state, or its own write whose reply was lost, so report no state.
 	if s.lease.Cluster.StateID == 0 && !s.saved {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
 	var state []byte
-	err := persist(ctx, func(ctx context.Context) (err error) {
+	err := retryOutage(ctx, func(ctx context.Context) (err error) {
 		state, err = s.store.CurrentState(ctx, s.lease.Cluster.ID)
 		return err
 	})
@@ -140,16 +140,15 @@ func (s *session) read(ctx context.Context, w http.ResponseWriter) error {
 		w.WriteHeader(http.StatusNoContent)
 	default:
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(state) // the engine notices a short answer
+		_, _ = w.Write(state) // the engine detects a truncated body
 	}
 	return nil
 }
 
-// acquire is also the last fence before an apply: a worker that was paused just
-// before it started the engine finds here that the run is no longer its own.
-func (s *session) acquire(ctx context.Context, w http.ResponseWriter, info []byte) error {
+// lockState also checks the lease one last time, for a worker that was paused just before it started the engine.
+func (s *session) lockState(ctx context.Context, w http.ResponseWriter, info []byte) error {
 	holder := json.RawMessage(s.lock)
-	err := persist(ctx, s.lease.Check)
+	err := retryOutage(ctx, s.lease.Check)
 	switch {
 	case errors.Is(err, store.ErrLeaseLost):
 		holder = json.RawMessage(`{"ID": "tfguard", "Who": "tfguard", "Info": "this run has lost its turn"}`)

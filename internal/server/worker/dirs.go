@@ -16,8 +16,8 @@ import (
 	"github.com/tfguard/tfguard/internal/tfstate"
 )
 
-// orphanLife is how long an engine that has outlived its server is given to leave its state.
-const orphanLife = time.Hour
+// orphanTimeout is how long an engine that outlived its server has to write errored.tfstate.
+const orphanTimeout = time.Hour
 
 // runDirs hands out working directories. A cluster's runs all get the same
 // path, so that path.cwd and abspath() do not change from one plan to the next.
@@ -27,21 +27,22 @@ type runDirs struct {
 	inUse sync.Map // of a channel that is closed on release, by cluster name
 }
 
-// A runDir holds the configuration, private files, and the id of the run that they belong to.
+// A runDir contains the configuration, private files, and the id of the run that they belong to.
 type runDir struct {
 	*runDirs
 	path   string
 	unlock func()
 }
 
-func (d *runDir) config() string  { return filepath.Join(d.path, "config") }
-func (d *runDir) scratch() string { return filepath.Join(d.path, "scratch") }
-func (d *runDir) label() string   { return filepath.Join(d.path, "run") }
+func (d *runDir) config() string    { return filepath.Join(d.path, "config") }
+func (d *runDir) scratch() string   { return filepath.Join(d.path, "scratch") }
+func (d *runDir) runIDFile() string { return filepath.Join(d.path, "run") }
 
 func (r *runDirs) active() string  { return filepath.Join(r.root, "runs") }
 func (r *runDirs) orphans() string { return filepath.Join(r.root, "orphans") }
 
-// acquire waits if the engine of a run that lost its turn is still stopping there.
+// acquire creates the run's directory. It waits while the engine of a run that lost its lease is still stopping
+// there.
 func (r *runDirs) acquire(ctx context.Context, run store.Run) (*runDir, error) {
 	released := make(chan struct{})
 	for {
@@ -72,13 +73,13 @@ func (d *runDir) create(runID string) error {
 	if err := os.MkdirAll(d.scratch(), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(d.label(), []byte(runID), 0o600)
+	return os.WriteFile(d.runIDFile(), []byte(runID), 0o600)
 }
 
 // release removes the directory, and reports whether the engine had left a state in it.
 func (d *runDir) release(ctx context.Context) (left bool, err error) {
 	defer d.unlock()
-	left, err = d.salvage(ctx, true)
+	left, err = d.recoverState(ctx, true)
 	if err == nil {
 		err = os.RemoveAll(d.path)
 	}
@@ -88,9 +89,9 @@ func (d *runDir) release(ctx context.Context) (left bool, err error) {
 	return left, err
 }
 
-// salvage keeps errored.tfstate aside, if it is there. While the engine may
-// still be writing, only a file that is whole is taken.
-func (d *runDir) salvage(ctx context.Context, engineEnded bool) (found bool, err error) {
+// recoverState stores errored.tfstate as a kept-aside state, if it is there. While the engine may still be writing,
+// it takes only a complete file.
+func (d *runDir) recoverState(ctx context.Context, engineEnded bool) (found bool, err error) {
 	path := filepath.Join(d.config(), engine.UnsavedState)
 	state, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -102,11 +103,11 @@ func (d *runDir) salvage(ctx context.Context, engineEnded bool) (found bool, err
 	if _, partial := tfstate.Parse(state); partial != nil && !engineEnded {
 		return false, nil
 	}
-	runID, err := os.ReadFile(d.label())
+	runID, err := os.ReadFile(d.runIDFile())
 	if err != nil {
 		return true, err
 	}
-	err = persist(ctx, func(ctx context.Context) error { return d.store.KeepAside(ctx, string(runID), state) })
+	err = retryOutage(ctx, func(ctx context.Context) error { return d.store.KeepAside(ctx, string(runID), state) })
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%s is a state that %s could not save, and the database no longer has that run; give the file to a cluster or remove it", path, runID)
 	}
@@ -119,14 +120,14 @@ func (r *runDirs) orphan(path string) error {
 		return nil
 	}
 	now, target := time.Now(), filepath.Join(r.orphans(), rand.Text())
-	_ = os.Chtimes(filepath.Join(path, "run"), now, now) // with no label, no engine ever ran there
+	_ = os.Chtimes(filepath.Join(path, "run"), now, now) // without this file, no engine ever ran there
 	if err := os.MkdirAll(r.orphans(), 0o700); err != nil {
 		return err
 	}
 	return os.Rename(path, target)
 }
 
-// orphanAll is for the start, when any run's directory is that of a server that died.
+// orphanAll is called at the start, when any run directory was left by a server that died.
 func (r *runDirs) orphanAll() error {
 	entries, err := os.ReadDir(r.active())
 	if errors.Is(err, fs.ErrNotExist) {
@@ -138,7 +139,7 @@ func (r *runDirs) orphanAll() error {
 	return err
 }
 
-// sweep takes the states that dead runs have left, and removes everything else of theirs.
+// sweep recovers the states in orphaned directories, and removes the rest of their files.
 func (r *runDirs) sweep(ctx context.Context) error {
 	entries, _ := os.ReadDir(r.orphans()) // absent until a run has died here
 	var err error
@@ -156,9 +157,9 @@ func (d *runDir) sweep(ctx context.Context) error {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(d.config(), file.Name())))
 		}
 	}
-	info, statErr := os.Stat(d.label())
-	expired := statErr != nil || time.Since(info.ModTime()) > orphanLife
-	found, failure := d.salvage(ctx, expired)
+	info, statErr := os.Stat(d.runIDFile())
+	expired := statErr != nil || time.Since(info.ModTime()) > orphanTimeout
+	found, failure := d.recoverState(ctx, expired)
 	if failure == nil && (found || expired) {
 		return os.RemoveAll(d.path)
 	}

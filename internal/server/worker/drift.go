@@ -10,15 +10,15 @@ import (
 )
 
 const (
-	// driftTick is the time between looks for a cluster whose check is due.
+	// driftTick is how often to look for a drift check that is due.
 	driftTick = 250 * time.Millisecond
-	// maxDrifted keeps a list of clusters small, whatever has happened to them.
+	// maxDrifted limits the objects listed for a cluster, to keep the list of clusters small.
 	maxDrifted = 100
 )
 
-// checkDrift starts the checks that are due, but only while most of this
-// replica's workers are idle, so that the rest are there for people's runs.
-func (p *Pool) checkDrift() {
+// driftLoop starts the drift checks that are due, but only while most of this replica's workers are idle, so that
+// users' runs need not wait.
+func (p *Pool) driftLoop() {
 	for sleep(p.draining, driftTick) {
 		if 2*int(p.busy.Load()) >= p.Size {
 			continue
@@ -28,7 +28,7 @@ func (p *Pool) checkDrift() {
 		cancel()
 		if err != nil && p.draining.Err() == nil {
 			p.Log.Warn("cannot start a drift check", "error", err)
-			sleep(p.draining, p.beat())
+			sleep(p.draining, p.heartbeatInterval())
 		}
 	}
 }

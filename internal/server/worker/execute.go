@@ -19,7 +19,7 @@ import (
 	"github.com/tfguard/tfguard/internal/tfstate"
 )
 
-// inputs are what a run is made of.
+// inputs are the template, policy and variables of a run.
 type inputs struct {
 	template  *template.Prepared
 	policy    *policy.Policy
@@ -27,8 +27,8 @@ type inputs struct {
 	values    api.Variables // those, over the template's layered values
 }
 
-// gather repeats the checks of the request, since the runs before it may have changed the cluster.
-func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
+// loadInputs validates the request again, since earlier runs may have changed the cluster.
+func (a *attempt) loadInputs(ctx context.Context) (in inputs, err error) {
 	r, c := a.lease.Run, a.lease.Cluster
 	if r.TemplateVersion < c.TemplateVersion && !r.MayPickOlder {
 		return in, fmt.Errorf("the cluster has moved on to version %d of its template, and only an admin may go back to %d", c.TemplateVersion, r.TemplateVersion)
@@ -45,7 +45,7 @@ func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
 	}
 	a.output.hide(in.template.Secrets(append(in.template.Fallbacks(), in.variables)...)...)
 	for name, value := range c.Values {
-		if c.Masks(name) { // whatever the next version says
+		if c.Masks(name) { // even if the next version does not mark it sensitive
 			a.output.hide(plan.Scalars([]byte(value))...)
 		}
 	}
@@ -58,13 +58,13 @@ func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
 		return in, err
 	}
 	a.output.hide(tfstate.CopiedSecrets(state)...) // they need not be any variable's value today
-	in.policy, err = a.gatherPolicy(ctx, in.template)
+	in.policy, err = a.loadPolicy(ctx, in.template)
 	return in, err
 }
 
-// gatherPolicy adds the protect blocks of the version that the cluster leaves.
+// loadPolicy adds the protect blocks of the version that the cluster leaves.
 // Otherwise one version could drop both a block and what it protects.
-func (a *attempt) gatherPolicy(ctx context.Context, next *template.Prepared) (*policy.Policy, error) {
+func (a *attempt) loadPolicy(ctx context.Context, next *template.Prepared) (*policy.Policy, error) {
 	servers, errServer := a.Templates.ServerPolicy()
 	own, err := next.Policy()
 	if err := errors.Join(errServer, err); err != nil {
@@ -91,7 +91,7 @@ func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
 	if r.LogSize > 0 && r.ApprovedBy == "" {
 		fmt.Fprint(a.output, "\ntfguard: the run's worker stopped before anything was applied; planning again.\n")
 	}
-	in, err := a.gather(ctx)
+	in, err := a.loadInputs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -154,9 +154,9 @@ func (a *attempt) restorePlan(ctx context.Context, path string) error {
 // cleanUp ends the run's credential and removes its directory, but not before
 // any state that the engine left there is in the database.
 func (a *attempt) cleanUp(dir *runDir, session *session) {
-	a.stateUnsure, a.stateOutage = session.close()
+	a.stateIncomplete, a.stateOutage = session.close()
 	left, err := dir.release(a.aborted)
-	a.stateUnsure = a.stateUnsure || left
+	a.stateIncomplete = a.stateIncomplete || left
 	if err != nil {
 		a.log.Error("cannot clear the run's directory; it will be tried again", "error", err)
 	}
@@ -166,7 +166,7 @@ func (a *attempt) cleanUp(dir *runDir, session *session) {
 type ledger struct{ *attempt }
 
 func (l ledger) Owed(context.Context) (names []string, err error) {
-	err = persist(l.aborted, func(ctx context.Context) error {
+	err = retryOutage(l.aborted, func(ctx context.Context) error {
 		names, err = l.Store.OwedHooks(ctx, l.lease.Cluster.ID)
 		return err
 	})
@@ -174,5 +174,5 @@ func (l ledger) Owed(context.Context) (names []string, err error) {
 }
 
 func (l ledger) SetOwed(_ context.Context, names []string) error {
-	return persist(l.aborted, func(ctx context.Context) error { return l.lease.SetOwedHooks(ctx, names) })
+	return retryOutage(l.aborted, func(ctx context.Context) error { return l.lease.SetOwedHooks(ctx, names) })
 }

@@ -43,7 +43,7 @@ type Pool struct {
 
 	draining, aborted context.Context
 	drain, abort      context.CancelFunc
-	upkeep            sync.WaitGroup
+	background        sync.WaitGroup
 	busy              atomic.Int32 // workers that have a run
 }
 
@@ -60,14 +60,14 @@ func New(o Options) (*Pool, error) {
 	return p, nil
 }
 
-// Start begins to work, until Drain. If this process is the database's only
-// user, the runs that were under way are known to be dead, and are reaped now.
-func (p *Pool) Start(ctx context.Context, alone bool) (err error) {
+// Start begins to work, until Drain. If onlyServer is set, unfinished runs cannot belong to another replica, so they
+// are reaped without waiting for their leases.
+func (p *Pool) Start(ctx context.Context, onlyServer bool) (err error) {
 	if err := p.dirs.orphanAll(); err != nil {
 		return err
 	}
 	p.sweep(ctx)
-	if alone {
+	if onlyServer {
 		if err := p.Store.Reap(ctx, store.Timeouts{Approval: p.Timeouts.Approval}); err != nil {
 			return err
 		}
@@ -80,21 +80,21 @@ func (p *Pool) Start(ctx context.Context, alone bool) (err error) {
 			return errors.Join(fmt.Errorf("start the workers: %w", err), p.backend.server.Close())
 		}
 	}
-	p.upkeep.Go(p.keepHouse)
-	p.upkeep.Go(p.checkDrift)
-	p.upkeep.Go(p.prune)
+	p.background.Go(p.reapLoop)
+	p.background.Go(p.driftLoop)
+	p.background.Go(p.pruneLoop)
 	return nil
 }
 
-// beat is the time between heartbeats, and between looks for those that are missing.
-func (p *Pool) beat() time.Duration { return p.Timeouts.Lease / 6 }
+// heartbeatInterval is the time between lease renewals, and between checks for expired leases.
+func (p *Pool) heartbeatInterval() time.Duration { return p.Timeouts.Lease / 6 }
 
-// patience is how long a worker goes on without the database. It is less than
-// the lease, so that the engine is stopping before the run is given up for dead.
-func (p *Pool) patience() time.Duration { return p.Timeouts.Lease * 2 / 3 }
+// outageLimit is how long a worker continues without the database. It is less than the lease, so that the engine is
+// stopping before another replica reaps the run.
+func (p *Pool) outageLimit() time.Duration { return p.Timeouts.Lease * 2 / 3 }
 
-func (p *Pool) keepHouse() {
-	for sleep(p.draining, p.beat()) {
+func (p *Pool) reapLoop() {
+	for sleep(p.draining, p.heartbeatInterval()) {
 		ctx, cancel := context.WithTimeout(p.draining, p.Timeouts.Lease)
 		if err := p.Store.Reap(ctx, p.Timeouts); err != nil && p.draining.Err() == nil {
 			p.Log.Warn("cannot look for overdue runs", "error", err)
@@ -110,10 +110,10 @@ func (p *Pool) sweep(ctx context.Context) {
 	}
 }
 
-// Drain takes no more runs, hands back those that are planning, and waits for those that are applying.
+// Drain takes no more runs, requeues those that are planning, and waits for those that are applying.
 func (p *Pool) Drain(ctx context.Context) error {
 	p.drain()
-	defer p.upkeep.Wait()
+	defer p.background.Wait()
 	if p.Size == 0 {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (p *Pool) Drain(ctx context.Context) error {
 // Abort interrupts the applies that Drain waits for. Their engines still get to save state.
 func (p *Pool) Abort() { p.abort() }
 
-// sleep reports whether ctx is still alive after d.
+// sleep waits for d, and returns false if ctx ends first.
 func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
@@ -133,8 +133,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// persist calls try until the database answers it or ctx ends. It always tries once.
-func persist(ctx context.Context, try func(context.Context) error) error {
+// retryOutage calls try again while the database is unavailable, until ctx ends. It always tries once.
+func retryOutage(ctx context.Context, try func(context.Context) error) error {
 	for {
 		bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 		err := try(bounded)

@@ -46,7 +46,7 @@ func digestOf(file *plan.File, templateVersion int, in inputs) ([]byte, error) {
 	return sum.Sum(nil), nil
 }
 
-// checkReviewed stops a run whose plan is not the one that its user said yes to.
+// checkReviewed fails a run whose plan differs from the preview that its user confirmed.
 func (a *attempt) checkReviewed(ctx context.Context) error {
 	r := a.lease.Run
 	if r.Options.Reviewed == "" {

@@ -18,8 +18,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// A job only says that a run may start. The run's row is the truth, so a job
-// that is lost is made again, and one that comes twice does nothing.
+// A job only says that a run may start. The run's row is the source of truth, so a lost job is made again, and a
+// duplicate does nothing.
 type job struct {
 	Run string `json:"run"`
 }
@@ -55,7 +55,7 @@ type queue struct {
 func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.Context, runID string) error) (queue, error) {
 	config := &river.Config{
 		Logger:                      slog.New(warningsOnly{log.Handler()}),
-		MaxAttempts:                 1, // whether a run is tried again is for the state machine to say
+		MaxAttempts:                 1, // the store decides whether a run is retried
 		JobTimeout:                  -1,
 		FetchCooldown:               time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,
@@ -76,7 +76,7 @@ func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.
 	return queue{client}, err
 }
 
-// AttachQueue lets a store that has no pool queue runs for the servers.
+// AttachQueue lets a process without workers queue runs.
 func AttachQueue(s *store.Store) (err error) {
 	s.Queue, err = newQueue(s, 0, slog.New(slog.DiscardHandler), nil)
 	return err
@@ -98,7 +98,7 @@ func (q queue) Waiting(ctx context.Context, tx *sql.Tx, jobID int64) (bool, erro
 	return err == nil && row.State == rivertype.JobStateAvailable, err
 }
 
-// warningsOnly keeps River's account of its own routine out of the log.
+// warningsOnly drops River's info and debug messages.
 type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {

@@ -6,8 +6,8 @@ import (
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
-// prune applies the retention at the start and then hourly, or more often if it is shorter than that.
-func (p *Pool) prune() {
+// pruneLoop applies the retention at the start and then hourly, or more often if it is shorter than that.
+func (p *Pool) pruneLoop() {
 	every := time.Hour
 	for _, age := range []time.Duration{p.Retention.Logs, p.Retention.Plans} {
 		if age > 0 {

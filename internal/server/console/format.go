@@ -11,7 +11,7 @@ import (
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
-// printableLines spells out what is invisible or would reorder the text, and keeps line ends and tabs.
+// printableLines escapes invisible and text-reordering characters. It keeps line ends, and expands tabs.
 func printableLines(text string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
 	for i, line := range lines {
@@ -20,8 +20,8 @@ func printableLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// words turns a status or an operation into a label: "Awaiting approval".
-func words(name any) string {
+// label formats a status or an operation: "Awaiting approval".
+func label(name any) string {
 	text := strings.ReplaceAll(fmt.Sprint(name), "_", " ")
 	if text == "" || text == "ok" {
 		return strings.ToUpper(text)
@@ -49,8 +49,8 @@ type span struct {
 	Code bool
 }
 
-// spans splits a sentence at its backticks. One without a partner is left as it is.
-func spans(text string) []span {
+// codeSpans splits a sentence at its backticks. One without a partner is left as it is.
+func codeSpans(text string) []span {
 	text = printable.String(text)
 	if strings.Count(text, "`")%2 == 1 {
 		return []span{{Text: text}}
@@ -62,8 +62,8 @@ func spans(text string) []span {
 	return all
 }
 
-// pieces splits an address where a line may break.
-func pieces(address string) []string { return strings.SplitAfter(printable.String(address), ".") }
+// addressParts splits an address where a line may break.
+func addressParts(address string) []string { return strings.SplitAfter(printable.String(address), ".") }
 
 // indentJSON shows a value as people write it: on one line if it is short, and with no \u003c for <.
 func indentJSON(raw json.RawMessage) string {

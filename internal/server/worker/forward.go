@@ -1,0 +1,3 @@
+package worker
+
+var persist = retryOutage // FORWARD: use retryOutage
