@@ -23,7 +23,9 @@ type ProblemDetail struct {
 
 // Problemf returns a problem with the HTTP status and a formatted detail.
 func Problemf(status int, format string, args ...any) *Problem {
-	return &Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
+	return &Problem{
+		Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...),
+	}
 }
 
 func (p *Problem) Error() string {

@@ -69,6 +69,8 @@ func DefaultConfig() Config {
 
 func (c Config) check() error {
 	l := c.Limits
+	smallestLimit := min(l.JSONBody, l.PlanOrState, l.TemplatePacked, l.Template.Bytes,
+		int64(l.Template.Files), int64(l.QueuedRuns))
 	switch {
 	case !filepath.IsAbs(c.DataDir): // engines work in other directories
 		return fmt.Errorf("the data directory %s is not an absolute path", c.DataDir)
@@ -78,7 +80,7 @@ func (c Config) check() error {
 		return errors.New("--workers cannot be negative")
 	case c.Timeouts.Lease < time.Second || c.Timeouts.Approval <= 0:
 		return errors.New("--lease must be a second or more, and --approval-timeout more than 0")
-	case min(l.JSONBody, l.PlanOrState, l.TemplatePacked, l.Template.Bytes, int64(l.Template.Files), int64(l.QueuedRuns)) <= 0:
+	case smallestLimit <= 0:
 		return errors.New("every --max-… limit must be more than 0")
 	case c.AdminToken != strings.TrimSpace(c.AdminToken):
 		return errors.New("TFGUARD_ADMIN_TOKEN begins or ends with white space, which no request can carry")
@@ -103,7 +105,8 @@ func (c Config) engineEnviron() []string {
 		if glob.MatchAny(standard, upper) {
 			return false
 		}
-		return !glob.MatchAny(c.EngineEnv, name) || glob.MatchAny(never, upper) || value != "" && slices.Contains(secrets, value)
+		return !glob.MatchAny(c.EngineEnv, name) || glob.MatchAny(never, upper) ||
+			value != "" && slices.Contains(secrets, value)
 	})
 	return append(env, "CHECKPOINT_DISABLE=1")
 }

@@ -58,7 +58,8 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	}
 	s := &Server{config: config}
 	// The first token comes last: it is shown only once, so no step after it may fail.
-	for _, step := range []func(context.Context) error{s.lockDataDir, s.listen, s.buildService, s.loadSSO, s.bootstrap} {
+	steps := []func(context.Context) error{s.lockDataDir, s.listen, s.buildService, s.loadSSO, s.bootstrap}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, s.close())
 		}
@@ -82,7 +83,8 @@ func (s *Server) lockDataDir(context.Context) error {
 			return fmt.Errorf("lock %s: %w", path, err)
 		}
 		if !locked {
-			return fmt.Errorf("another tfguard server is using %s; replicas need PostgreSQL, and a --data-dir each", filepath.Dir(path))
+			return fmt.Errorf("another tfguard server is using %s; replicas need PostgreSQL, and a --data-dir each",
+				filepath.Dir(path))
 		}
 		s.closers = append(s.closers, lock.Close)
 	}
@@ -103,13 +105,19 @@ func (s *Server) listen(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("load --tls-cert and --tls-key: %w", err)
 	}
-	s.listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}})
+	s.listener = tls.NewListener(listener, &tls.Config{
+		Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12,
+		NextProtos: []string{"h2", "http/1.1"},
+	})
 	return nil
 }
 
 func (s *Server) buildService(ctx context.Context) error {
 	c := s.config
-	templates := &template.Cache{Dir: filepath.Join(c.DataDir, "cache"), Limits: c.Limits.Template, Engine: c.Engine, Env: c.engineEnviron(), PolicyPaths: c.PolicyPaths}
+	templates := &template.Cache{
+		Dir: filepath.Join(c.DataDir, "cache"), Limits: c.Limits.Template, Engine: c.Engine, Env: c.engineEnviron(),
+		PolicyPaths: c.PolicyPaths,
+	}
 	if err := templates.Open(); err != nil {
 		return err
 	}
@@ -125,10 +133,14 @@ func (s *Server) buildService(ctx context.Context) error {
 	s.metrics = metrics.New(db)
 	db.OnStatus = func(before, after store.Run) {
 		s.metrics.ObserveRun(before, after)
-		c.Log.Info("run", "run_id", after.ID, "cluster", after.Cluster, "operation", after.Operation, "user", after.User, "status", after.Status)
+		c.Log.Info("run", "run_id", after.ID, "cluster", after.Cluster, "operation", after.Operation,
+			"user", after.User, "status", after.Status)
 	}
 	s.Service = &service.Service{Store: db, Templates: templates, Strict: c.Strict, MaxQueued: c.Limits.QueuedRuns}
-	s.workers, err = worker.New(worker.Options{Store: db, Templates: templates, Dir: c.DataDir, Size: c.Workers, Strict: c.Strict, Timeouts: c.Timeouts, Retention: c.Retention, Log: c.Log})
+	s.workers, err = worker.New(worker.Options{
+		Store: db, Templates: templates, Dir: c.DataDir, Size: c.Workers, Strict: c.Strict, Timeouts: c.Timeouts,
+		Retention: c.Retention, Log: c.Log,
+	})
 	return err
 }
 
@@ -195,7 +207,8 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 
 	web := &http.Server{
 		Handler: s.handler, BaseContext: func(net.Listener) context.Context { return lifetime },
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: httpapi.WriteTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: httpapi.WriteTimeout,
+		IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)

@@ -40,7 +40,8 @@ func New(address, token string) (*Client, error) {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
 		return nil, errors.New("the server's address must be a URL such as https://tfguard.example.com")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
-		return nil, errors.New("the server's address cannot hold a user, a password or a query; the token goes in TFGUARD_TOKEN")
+		return nil, errors.New("the server's address cannot hold a user, a password or a query; " +
+			"the token goes in TFGUARD_TOKEN")
 	}
 	token = strings.TrimSpace(token)
 	if token == "" {
@@ -54,7 +55,9 @@ func New(address, token string) (*Client, error) {
 		IdleTimeout:  45 * time.Second, // the server sends a keep-alive on an idle log stream every 15 s
 		address:      strings.TrimRight(u.String(), "/"),
 		token:        token,
-		http:         http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		http: http.Client{CheckRedirect: func(*http.Request, []*http.Request) error {
+			return http.ErrUseLastResponse
+		}},
 	}, nil
 }
 
@@ -171,7 +174,8 @@ func (c *Client) responseError(response *http.Response, body io.Reader) error {
 		if u, err := response.Location(); err == nil {
 			elsewhere = scrub(u.Scheme + "://" + u.Host)
 		}
-		return fmt.Errorf("%s redirects to %s, and the token follows no redirect; give --server the server's own address", c.address, elsewhere)
+		return fmt.Errorf("%s redirects to %s, and the token follows no redirect; "+
+			"give --server the server's own address", c.address, elsewhere)
 	}
 	text, err := io.ReadAll(io.LimitReader(body, 1<<20))
 	if err != nil {
@@ -179,7 +183,8 @@ func (c *Client) responseError(response *http.Response, body io.Reader) error {
 	}
 	problem := &api.Problem{}
 	if json.Unmarshal(text, problem) != nil || problem.Detail == "" {
-		problem = api.Problemf(status, "%s answered %d %s, and not as a tfguard server does", c.address, status, http.StatusText(status))
+		problem = api.Problemf(status, "%s answered %d %s, and not as a tfguard server does",
+			c.address, status, http.StatusText(status))
 	}
 	problem = api.Problemf(status, "%s", scrub(problem.Error()))
 	switch status {

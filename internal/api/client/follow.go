@@ -29,7 +29,9 @@ type Follower struct {
 // Follow reads the log until the run ends, and returns the run.
 func (c *Client) Follow(ctx context.Context, f *Follower) (api.Run, error) {
 	err := c.retry(ctx, true, func(progress func()) error {
-		r := request{method: http.MethodGet, path: path("runs", f.Run, "logs"), header: http.Header{"Accept": {mediaEvents}}}
+		r := request{
+			method: http.MethodGet, path: path("runs", f.Run, "logs"), header: http.Header{"Accept": {mediaEvents}},
+		}
 		if f.lastID != "" {
 			r.header.Set("Last-Event-ID", f.lastID)
 		}

@@ -52,13 +52,16 @@ func list[T any](ctx context.Context, c *Client, where string, query url.Values,
 // PublishTemplate makes a .tar.gz the template's next version, unless it equals the newest.
 func (c *Client) PublishTemplate(ctx context.Context, name string, archive []byte) (api.Template, error) {
 	return call[api.Template](ctx, c, request{
-		method: http.MethodPut, path: path("templates", name), upload: archive, header: http.Header{"Content-Type": {"application/gzip"}}, idempotent: true,
+		method: http.MethodPut, path: path("templates", name), upload: archive,
+		header: http.Header{"Content-Type": {"application/gzip"}}, idempotent: true,
 	})
 }
 
 // Template gets one version of a template; 0 is the newest.
 func (c *Client) Template(ctx context.Context, name string, version int) (api.Template, error) {
-	return call[api.Template](ctx, c, request{method: http.MethodGet, path: path("templates", name), query: query("version", number(int64(version)))})
+	return call[api.Template](ctx, c, request{
+		method: http.MethodGet, path: path("templates", name), query: query("version", number(int64(version))),
+	})
 }
 
 // Templates lists the newest version of each template.
@@ -83,7 +86,9 @@ func (c *Client) Clusters(ctx context.Context, search string) (api.List[api.Clus
 
 // UpdateCluster changes the settings that are given.
 func (c *Client) UpdateCluster(ctx context.Context, name string, s api.ClusterSettings) (api.Cluster, error) {
-	return call[api.Cluster](ctx, c, request{method: http.MethodPatch, path: path("clusters", name), value: s, idempotent: true})
+	return call[api.Cluster](ctx, c, request{
+		method: http.MethodPatch, path: path("clusters", name), value: s, idempotent: true,
+	})
 }
 
 // DeleteCluster removes an empty cluster.
@@ -94,18 +99,23 @@ func (c *Client) DeleteCluster(ctx context.Context, name string) error {
 
 // Recover lifts a cluster's hold.
 func (c *Client) Recover(ctx context.Context, cluster string, r api.Recovery) (api.Recovered, error) {
-	return call[api.Recovered](ctx, c, request{method: http.MethodPost, path: path("clusters", cluster, "recover"), value: r})
+	return call[api.Recovered](ctx, c, request{
+		method: http.MethodPost, path: path("clusters", cluster, "recover"), value: r,
+	})
 }
 
 // Untaint keeps a tainted object.
 func (c *Client) Untaint(ctx context.Context, cluster, address string) (api.StateVersion, error) {
-	return call[api.StateVersion](ctx, c, request{method: http.MethodPost, path: path("clusters", cluster, "untaint"), value: api.Untaint{Address: address}})
+	return call[api.StateVersion](ctx, c, request{
+		method: http.MethodPost, path: path("clusters", cluster, "untaint"), value: api.Untaint{Address: address},
+	})
 }
 
 // Outputs gets a cluster's outputs. A sensitive one has a value only if that is wanted, and the token may read it.
 func (c *Client) Outputs(ctx context.Context, cluster string, wantSensitive bool) (outputs.Outputs, error) {
 	return call[outputs.Outputs](ctx, c, request{
-		method: http.MethodGet, path: path("clusters", cluster, "output-details"), query: query("sensitive", strconv.FormatBool(wantSensitive)),
+		method: http.MethodGet, path: path("clusters", cluster, "output-details"),
+		query: query("sensitive", strconv.FormatBool(wantSensitive)),
 	})
 }
 
@@ -116,12 +126,17 @@ func (c *Client) StateVersions(ctx context.Context, cluster string, limit int) (
 
 // State downloads a state file; the id 0 is the current one.
 func (c *Client) State(ctx context.Context, cluster string, id int64) ([]byte, error) {
-	return c.fetch(ctx, request{method: http.MethodGet, path: path("clusters", cluster, "state"), query: query("id", number(id))})
+	return c.fetch(ctx, request{
+		method: http.MethodGet, path: path("clusters", cluster, "state"), query: query("id", number(id)),
+	})
 }
 
 // PutState uploads a state file. If the cluster has objects, replaces must be its current serial.
 func (c *Client) PutState(ctx context.Context, cluster, replaces string, state []byte) (api.StateVersion, error) {
-	return call[api.StateVersion](ctx, c, request{method: http.MethodPut, path: path("clusters", cluster, "state"), query: query("replaces", replaces), upload: state})
+	return call[api.StateVersion](ctx, c, request{
+		method: http.MethodPut, path: path("clusters", cluster, "state"), query: query("replaces", replaces),
+		upload: state,
+	})
 }
 
 // Whoami says whom the token stands for.

@@ -41,7 +41,8 @@ func (c *Client) classifySendError(err error) error {
 		err = wrapped.Err
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("%s: %w; if its certificate is from your own authority, name that in SSL_CERT_FILE", c.address, err)
+		return fmt.Errorf("%s: %w; if its certificate is from your own authority, name that in SSL_CERT_FILE",
+			c.address, err)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok || errors.Is(err, http.ErrSchemeMismatch) {
 		return fmt.Errorf("%s does not speak HTTPS; check the address", c.address)

@@ -51,7 +51,9 @@ func (c *Client) Runs(ctx context.Context, cluster string, status api.Status, li
 
 // Approve lets someone else's run go on.
 func (c *Client) Approve(ctx context.Context, id, fingerprint string) (api.Run, error) {
-	return call[api.Run](ctx, c, request{method: http.MethodPost, path: path("runs", id, "approve"), value: api.Approval{Fingerprint: fingerprint}})
+	return call[api.Run](ctx, c, request{
+		method: http.MethodPost, path: path("runs", id, "approve"), value: api.Approval{Fingerprint: fingerprint},
+	})
 }
 
 // Cancel ends a run, or asks its engine to stop.

@@ -35,10 +35,6 @@ func RotateKeys(ctx context.Context, s storage.Settings) (store.Rotation, error)
 	return db.RotateKeys(ctx, User)
 }
 
-func auditLocal(ctx context.Context, tx *store.Tx, action, detail string) error {
-	return tx.Audit(ctx, api.AuditEntry{User: User, Action: action, Outcome: api.OutcomeOK, Detail: detail})
-}
-
 func update(ctx context.Context, s storage.Settings, change func(*store.Tx) error) error {
 	db, err := s.Connect(ctx)
 	if err != nil {

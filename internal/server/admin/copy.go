@@ -58,7 +58,7 @@ func Restore(ctx context.Context, s storage.Settings, path string, exact bool) e
 	}
 	defer func() { _ = source.Close() }()
 	return importInto(ctx, s, source, func(tx *store.Tx) error {
-		if err := auditLocal(ctx, tx, "database.restore", "from "+filepath.Base(path)); err != nil {
+		if err := tx.AuditOK(ctx, User, "database.restore", "from "+filepath.Base(path)); err != nil {
 			return err
 		}
 		if exact {
@@ -76,7 +76,8 @@ func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
 		return err
 	}
 	if store.IsPostgres(location) || !store.IsPostgres(postgres) {
-		return errors.New("a move is from SQLite, given by --data-dir, to the postgres:// URL given by --to; unset TFGUARD_DATABASE if it names the target")
+		return errors.New("a move is from SQLite, given by --data-dir, to the postgres:// URL given by --to; " +
+			"unset TFGUARD_DATABASE if it names the target")
 	}
 	unlock, err := s.Lock()
 	if err != nil {
@@ -92,7 +93,7 @@ func MoveTo(ctx context.Context, s storage.Settings, postgres string) error {
 		if err := tx.Requeue(ctx); err != nil {
 			return err
 		}
-		if err := auditLocal(ctx, tx, "database.move", "from SQLite"); err != nil {
+		if err := tx.AuditOK(ctx, User, "database.move", "from SQLite"); err != nil {
 			return err
 		}
 		// Before the commit, so that there is no moment at which both could serve.
@@ -121,7 +122,8 @@ func importInto(ctx context.Context, s storage.Settings, source *store.Store, fi
 // openCopy copies a backup and migrates the copy, so that the backup itself never changes.
 func openCopy(ctx context.Context, path, copyPath string) (*store.Store, error) {
 	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
-		return nil, errors.New("it is a database with changes in its -wal file; `tfguard admin backup` makes a backup of it")
+		return nil, errors.New("it is a database with changes in its -wal file; " +
+			"`tfguard admin backup` makes a backup of it")
 	}
 	if err := fileutil.Copy(path, copyPath); err != nil {
 		return nil, err

@@ -60,7 +60,8 @@ func (a Action) Check(p api.Principal, cluster string) error {
 	limited, patterns := len(p.Clusters) > 0, strings.Join(p.Clusters, ", ")
 	switch {
 	case p.Role == "":
-		return fmt.Errorf("%s has no role on this server; an admin can add a grant that matches the account's claims", p.User)
+		return fmt.Errorf("%s has no role on this server; an admin can add a grant that matches the account's claims",
+			p.User)
 	case !p.Role.Includes(a.Role):
 		return fmt.Errorf("%s needs the %s role, and %s has the %s role", a.Name, a.Role, p.User, p.Role)
 	case limited && a.ServerWide && !slices.Contains(p.Clusters, "*"):

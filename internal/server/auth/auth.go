@@ -14,7 +14,8 @@ import (
 
 // ValidPattern reports whether pattern has only * and the characters of a cluster's name.
 func ValidPattern(pattern string) bool {
-	return pattern != "" && len(pattern) <= 63 && strings.Trim(pattern, "abcdefghijklmnopqrstuvwxyz0123456789_-*") == ""
+	return pattern != "" && len(pattern) <= 63 &&
+		strings.Trim(pattern, "abcdefghijklmnopqrstuvwxyz0123456789_-*") == ""
 }
 
 // ErrUnknown is an Authenticator's answer to a credential that it does not

@@ -11,7 +11,9 @@ type auditPage struct {
 }
 
 func (c *Console) showAudit(v *visit) error {
-	filter := api.AuditFilter{Page: api.Page{Cursor: v.query("cursor")}, Cluster: v.query("cluster"), User: v.query("user")}
+	filter := api.AuditFilter{
+		Page: api.Page{Cursor: v.query("cursor")}, Cluster: v.query("cluster"), User: v.query("user"),
+	}
 	found, err := c.Service.Audit(v.ctx, v.Who, filter)
 	if err != nil {
 		return err

@@ -51,7 +51,9 @@ func (c *Console) showCluster(v *visit) error {
 	if err != nil {
 		return err
 	}
-	runs, err := c.Service.ListClusterRuns(v.ctx, v.Who, page.Name, api.RunFilter{Page: api.Page{Limit: runsPerPage, Cursor: v.query("cursor")}})
+	runs, err := c.Service.ListClusterRuns(v.ctx, v.Who, page.Name, api.RunFilter{
+		Page: api.Page{Limit: runsPerPage, Cursor: v.query("cursor")},
+	})
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,8 @@ func (c *Console) submitChange(v *visit, page clusterPage) (run api.Run, err err
 	if page.Upgrade {
 		change.TemplateVersion, err = strconv.Atoi(v.field("template_version"))
 		if err != nil || change.TemplateVersion < 1 || change.TemplateVersion > page.Newest {
-			return run, api.Problemf(http.StatusUnprocessableEntity, "%s has the versions 1 to %d", page.Template, page.Newest)
+			return run, api.Problemf(http.StatusUnprocessableEntity, "%s has the versions 1 to %d", page.Template,
+				page.Newest)
 		}
 	}
 	if v.field("operation") == string(report.Apply) {
@@ -113,7 +116,8 @@ func (c *Console) showDestroy(v *visit) error {
 }
 
 func (c *Console) destroy(v *visit) error {
-	run, err := c.Service.Destroy(v.ctx, v.Who, v.param("name"), v.field("key"), api.DestroyRequest{Confirm: strings.TrimSpace(v.field("confirm"))})
+	run, err := c.Service.Destroy(v.ctx, v.Who, v.param("name"), v.field("key"),
+		api.DestroyRequest{Confirm: strings.TrimSpace(v.field("confirm"))})
 	return v.redirectToRun(run, err, c.showDestroy)
 }
 

@@ -35,7 +35,9 @@ func (c *Console) showClusters(v *visit) error {
 	if len(found.Items) == 0 {
 		page.Start, err = c.firstSteps(v)
 	} else {
-		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, api.RunFilter{Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval})
+		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, api.RunFilter{
+			Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval,
+		})
 	}
 	if err != nil {
 		return err
@@ -44,7 +46,10 @@ func (c *Console) showClusters(v *visit) error {
 }
 
 func (c *Console) firstSteps(v *visit) (*firstSteps, error) {
-	steps := &firstSteps{Server: v.origin(), MayPublish: auth.PublishTemplate.Allows(v.Who, ""), MayCreate: auth.CreateCluster.Allows(v.Who, "")}
+	steps := &firstSteps{
+		Server: v.origin(), MayPublish: auth.PublishTemplate.Allows(v.Who, ""),
+		MayCreate: auth.CreateCluster.Allows(v.Who, ""),
+	}
 	templates, err := c.Service.ListTemplates(v.ctx, v.Who, api.Page{Limit: 1})
 	if len(templates.Items) > 0 {
 		steps.Template = templates.Items[0].Name

@@ -54,7 +54,8 @@ func (c *Console) Handler() http.Handler {
 	r.Get("/audit", c.private(c.showAudit))
 
 	r.MethodNotAllowed(c.public(func(*visit) error {
-		return api.Problemf(http.StatusMethodNotAllowed, "this address is reached only through the console's links and buttons")
+		return api.Problemf(http.StatusMethodNotAllowed,
+			"this address is reached only through the console's links and buttons")
 	}))
 	noPage := c.private(func(*visit) error { return api.Problemf(http.StatusNotFound, "there is no such page") })
 	r.NotFound(func(w http.ResponseWriter, r *http.Request) {

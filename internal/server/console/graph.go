@@ -65,7 +65,8 @@ func sectionsOf(run api.Run) []section {
 	all := []section{{Title: "What is refused, and why", Tone: toneBad}, waived, {Title: "Warnings", Tone: toneWait}}
 	for i, result := range []report.Result{report.ResultRefused, report.ResultWaived, report.ResultWarned} {
 		// Advice helps only while the loss can be avoided.
-		avoidable := result == report.ResultRefused || run.Status == api.AwaitingApproval && run.Operation != report.Destroy
+		avoidable := result == report.ResultRefused ||
+			run.Status == api.AwaitingApproval && run.Operation != report.Destroy
 		var groups []group
 		for _, outline := range format.Outline(r.With(result), r.Fixes) {
 			roots, levels := arrange(outline.Trees, 1)
@@ -125,7 +126,9 @@ func arrange(trees []*format.Tree, level int) (s siblings, levels int) {
 		n.Root = level == 1 && len(below) > 0
 		nodes, levels = append(nodes, n), max(levels, n.levels+1)
 	}
-	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(b.unwaivable-a.unwaivable, b.Objects-a.Objects) })
+	slices.SortStableFunc(nodes, func(a, b *node) int {
+		return cmp.Or(b.unwaivable-a.unwaivable, b.Objects-a.Objects)
+	})
 	return siblings{Shown: nodes}, levels
 }
 
@@ -186,7 +189,8 @@ func (n *node) Name() string {
 
 // Keys names the first and the last object of a folded node by what follows the block's name.
 func (n *node) Keys() string {
-	return strings.TrimPrefix(n.First().Subject, n.Name()) + " … " + strings.TrimPrefix(n.Members[len(n.Members)-1].Subject, n.Name())
+	first, last := n.First().Subject, n.Members[len(n.Members)-1].Subject
+	return strings.TrimPrefix(first, n.Name()) + " … " + strings.TrimPrefix(last, n.Name())
 }
 
 // Why returns the first object's cause, as a phrase, if it is known.

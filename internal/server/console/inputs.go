@@ -34,7 +34,9 @@ func inputsOf(v *visit, cluster api.Cluster, current, newest api.Template) []inp
 	maps.Copy(declared, current.Variables)
 	var inputs []input
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
-		in := input{Variable: declared[name], Name: name, Current: cluster.Variables[name], typed: v.field("var." + name)}
+		in := input{
+			Variable: declared[name], Name: name, Current: cluster.Variables[name], typed: v.field("var." + name),
+		}
 		in.Sensitive = in.Sensitive || newest.Variables[name].Sensitive
 		if _, known := current.Variables[name]; !known {
 			in.Since = newest.Version
@@ -58,7 +60,8 @@ func patchOf(inputs []input) (api.Variables, error) {
 		case in.Type == "string", in.Type == "any" && !strings.ContainsAny(string(raw[:1]), `[{"`):
 			patch[in.Name], _ = json.Marshal(in.typed) // a string cannot fail
 		default:
-			return nil, api.Problemf(http.StatusUnprocessableEntity, `%s has the type %s, so write its value as JSON, such as 3, true, ["a"] or {"a": 1}`, in.Name, in.Type)
+			return nil, api.Problemf(http.StatusUnprocessableEntity,
+				`%s has the type %s, so write its value as JSON, such as 3, true, ["a"] or {"a": 1}`, in.Name, in.Type)
 		}
 	}
 	return patch, nil

@@ -26,14 +26,16 @@ var files embed.FS
 // pages has each page inside the layout, by name. The files are embedded, so tests catch any parse error.
 var pages = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"text": printable.String, "lines": printableLines, "label": label, "sentence": sentence, "codeSpans": codeSpans, "addressParts": addressParts,
-		"count": count, "interval": interval, "json": indentJSON, "ago": humanize.Time, "asset": assetPath, "idempotencyKey": rand.Text,
+		"text": printable.String, "lines": printableLines, "label": label, "sentence": sentence,
+		"codeSpans": codeSpans, "addressParts": addressParts, "count": count, "interval": interval,
+		"json": indentJSON, "ago": humanize.Time, "asset": assetPath, "idempotencyKey": rand.Text,
 		"utc": func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 	}).ParseFS(files, "*.html"))
 	names, _ := fs.Glob(files, "pages/*.html") // the pattern is well formed
 	all := map[string]*template.Template{}
 	for _, name := range names {
-		all[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
+		page := template.Must(template.Must(shared.Clone()).ParseFS(files, name))
+		all[strings.TrimSuffix(path.Base(name), ".html")] = page
 	}
 	return all
 })

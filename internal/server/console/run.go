@@ -71,14 +71,15 @@ func (c *Console) cancel(v *visit) (api.Run, error) {
 	return c.Service.Cancel(v.ctx, v.Who, v.param("id"))
 }
 
-// reapply applies what a plan or a refused run asked for. With a fingerprint it destroys, so it wants the cluster's name.
+// reapply applies what a plan or a refused run asked for. To destroy, the user must also type the cluster's name.
 func (c *Console) reapply(v *visit) (api.Run, error) {
 	run, err := c.Service.Run(v.ctx, v.Who, v.param("id"))
 	if err != nil {
 		return run, err
 	}
 	if v.field("fingerprint") != "" && strings.TrimSpace(v.field("confirm")) != run.Cluster {
-		return run, api.Problemf(http.StatusUnprocessableEntity, "to allow this destruction, type the cluster's name: %s", run.Cluster)
+		return run, api.Problemf(http.StatusUnprocessableEntity,
+			"to allow this destruction, type the cluster's name: %s", run.Cluster)
 	}
 	return c.Service.Reapply(v.ctx, v.Who, run.ID, v.field("key"), v.field("fingerprint"))
 }

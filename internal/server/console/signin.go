@@ -21,7 +21,8 @@ type signInPage struct {
 
 // localPath returns next if it is an address on this server, and else the first page.
 func localPath(next string) string {
-	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || len(next) > 1000 || strings.HasPrefix(next, "/sign-") ||
+	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || len(next) > 1000 ||
+		strings.HasPrefix(next, "/sign-") ||
 		strings.ContainsFunc(next, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 		return "/"
 	}
@@ -33,7 +34,8 @@ func (c *Console) showSignIn(v *visit) error { return c.renderSignIn(v, v.query(
 func (c *Console) renderSignIn(v *visit, next string, refusal error) error {
 	page := signInPage{Next: localPath(next)}
 	if c.SSO != nil {
-		page.Issuer, page.IssuerLink = c.SSO.Name, c.SSO.ConsoleURL+"/sign-in/sso?"+url.Values{"next": {page.Next}}.Encode()
+		page.Issuer = c.SSO.Name
+		page.IssuerLink = c.SSO.ConsoleURL + "/sign-in/sso?" + url.Values{"next": {page.Next}}.Encode()
 	}
 	if refusal != nil {
 		v.setProblem(refusal)

@@ -30,11 +30,17 @@ func verdictOf(run api.Run, lost losses) verdict {
 	loss := fmt.Sprintf("%s in %s", count(lost.Objects, "object"), run.Cluster)
 	switch r := run.Report; {
 	case run.Status == api.Refused && lost.Refused && run.Operation != report.Destroy:
-		return verdict{toneBad, fmt.Sprintf("Refused: this %s would destroy %s", run.Operation, loss), "Nothing was changed."}
+		return verdict{
+			toneBad, fmt.Sprintf("Refused: this %s would destroy %s", run.Operation, loss), "Nothing was changed.",
+		}
 	case run.Status == api.Refused:
 		return verdict{toneBad, "Refused: this " + what + " breaks the policy", "Nothing was changed."}
 	case run.Status == api.AwaitingApproval && run.Operation == report.Destroy:
-		return verdict{toneWait, fmt.Sprintf("Approval needed to destroy all of %s: %s", run.Cluster, count(lost.Objects, "object")), "Nothing has changed yet."}
+		return verdict{
+			toneWait,
+			fmt.Sprintf("Approval needed to destroy all of %s: %s", run.Cluster, count(lost.Objects, "object")),
+			"Nothing has changed yet.",
+		}
 	case run.Status == api.AwaitingApproval && lost.Objects > 0:
 		return verdict{toneWait, "Approval needed to destroy " + loss, "Nothing has changed yet."}
 	case run.Status == api.AwaitingApproval:
@@ -46,7 +52,10 @@ func verdictOf(run api.Run, lost losses) verdict {
 	case run.Status == api.Applying:
 		return verdict{toneBusy, "Applying the plan to " + run.Cluster, ""}
 	case run.Status == api.Interrupted:
-		return verdict{toneBad, "Interrupted: " + what, "Part of it may have been applied. See the cluster's page for what to do."}
+		return verdict{
+			toneBad, "Interrupted: " + what,
+			"Part of it may have been applied. See the cluster's page for what to do.",
+		}
 	case run.Status == api.Canceled:
 		return verdict{tonePlain, "Canceled: " + what, ""}
 	case run.Status != api.Succeeded || r == nil:

@@ -71,7 +71,8 @@ func (v *visit) identify() (err error) {
 	}
 	httpapi.LogUser(v.r, v.Who.User)
 	if v.r.Method == http.MethodPost && !hmac.Equal([]byte(v.field("csrf")), []byte(v.FormToken())) {
-		return api.Problemf(http.StatusForbidden, "this form belongs to another session, so nothing was done; reload its page")
+		return api.Problemf(http.StatusForbidden,
+			"this form belongs to another session, so nothing was done; reload its page")
 	}
 	return nil
 }
@@ -122,7 +123,10 @@ func (v *visit) cookie(name string) string {
 // setCookie sets a cookie, or with no value removes it. It is Lax and not
 // Strict, so that a link to a run in a chat leads to the run.
 func (v *visit) setCookie(name, value string, lifetime time.Duration) {
-	cookie := &http.Cookie{Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: v.overTLS(), SameSite: http.SameSiteLaxMode}
+	cookie := &http.Cookie{
+		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true, Secure: v.overTLS(),
+		SameSite: http.SameSiteLaxMode,
+	}
 	if value == "" {
 		cookie.MaxAge = -1
 	}

@@ -39,26 +39,31 @@ func allowHeadProbes(next http.Handler) http.Handler {
 }
 
 func (h *Handler) addHealthRoutes() {
-	handle(h, route{id: "health", method: http.MethodGet, path: "/healthz", summary: "Say that the process is alive"},
+	handle(h, route{id: "health", pattern: "GET /healthz", summary: "Say that the process is alive"},
 		func(context.Context, caller, *struct{}) (*response[health], error) { return respond(health{"ok"}, nil) })
 
-	handle(h, route{id: "ready", method: http.MethodGet, path: "/readyz", summary: "Say whether the database answers and the server is not shutting down"},
-		func(ctx context.Context, _ caller, _ *struct{}) (*response[health], error) {
-			ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-			defer cancel()
-			return respond(health{"ok"}, h.Service.Ready(ctx))
-		})
+	handle(h, route{
+		id: "ready", pattern: "GET /readyz",
+		summary: "Say whether the database answers and the server is not shutting down",
+	}, func(ctx context.Context, _ caller, _ *struct{}) (*response[health], error) {
+		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+		defer cancel()
+		return respond(health{"ok"}, h.Service.Ready(ctx))
+	})
 
 	openAPI := sync.OnceValues(func() ([]byte, error) { return json.Marshal(h.api.OpenAPI()) })
-	handle(h, route{id: "openapi", method: http.MethodGet, path: "/openapi.json", summary: "Get this document", produces: []string{mediaJSON}},
-		func(context.Context, caller, *struct{}) (*rawResponse, error) {
-			body, err := openAPI()
-			return &rawResponse{mediaJSON, body}, err
-		})
+	handle(h, route{
+		id: "openapi", pattern: "GET /openapi.json", summary: "Get this document", produces: []string{mediaJSON},
+	}, func(context.Context, caller, *struct{}) (*rawResponse, error) {
+		body, err := openAPI()
+		return &rawResponse{mediaJSON, body}, err
+	})
 
 	metrics := h.Metrics.Handler()
-	handle(h, route{id: "metrics", method: http.MethodGet, path: "/metrics", action: auth.ReadMetrics, summary: "Get metrics for Prometheus", produces: []string{mediaText}},
-		func(_ context.Context, c caller, _ *struct{}) (*huma.StreamResponse, error) {
-			return &huma.StreamResponse{Body: func(huma.Context) { metrics.ServeHTTP(c.writer, c.request) }}, nil
-		})
+	handle(h, route{
+		id: "metrics", pattern: "GET /metrics", action: auth.ReadMetrics, summary: "Get metrics for Prometheus",
+		produces: []string{mediaText},
+	}, func(_ context.Context, c caller, _ *struct{}) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(huma.Context) { metrics.ServeHTTP(c.writer, c.request) }}, nil
+	})
 }

@@ -76,7 +76,10 @@ func (h *Handler) logRequest(r *http.Request, id string, status int, took time.D
 		slog.String("request_id", id), slog.String("method", r.Method), slog.String("route", pattern),
 		slog.Int("status", status), slog.Duration("took", took), slog.String("remote", r.RemoteAddr),
 	}
-	for _, attr := range []slog.Attr{slog.String("user", rec.user), slog.String("cluster", clusterOf(r)), slog.String("run_id", rec.run)} {
+	known := []slog.Attr{
+		slog.String("user", rec.user), slog.String("cluster", clusterOf(r)), slog.String("run_id", rec.run),
+	}
+	for _, attr := range known {
 		if attr.Value.String() != "" {
 			attrs = append(attrs, attr)
 		}

@@ -21,13 +21,14 @@ import (
 // A route is an operation of the API. Its action is authorized before the body is read, so that a denied caller gets
 // a 403 and no validation error. The service authorizes it again.
 type route struct {
-	id, method, path string
-	action           auth.Action // the zero value makes the route public
-	summary          string
-	status           int    // on success, if not 200
-	upload           string // the media type of a body that the handler streams
-	uploadLimit      int64
-	produces         []string // the media types of a response that the handler writes itself
+	id          string
+	pattern     string      // "METHOD /path"
+	action      auth.Action // the zero value makes the route public
+	summary     string
+	status      int    // on success, if not 200
+	upload      string // the media type of a body that the handler streams
+	uploadLimit int64
+	produces    []string // the media types of a response that the handler writes itself
 }
 
 // response has a JSON body.
@@ -48,8 +49,9 @@ type callerKey struct{}
 
 // handle registers a route, and with it the route's part of the OpenAPI document.
 func handle[In, Out any](h *Handler, r route, handler func(context.Context, caller, *In) (*Out, error)) {
+	method, path, _ := strings.Cut(r.pattern, " ")
 	op := huma.Operation{
-		OperationID: r.id, Method: r.method, Path: r.path, Summary: r.summary, DefaultStatus: r.status,
+		OperationID: r.id, Method: method, Path: path, Summary: r.summary, DefaultStatus: r.status,
 		MaxBodyBytes: h.MaxJSON, BodyReadTimeout: -1, Middlewares: huma.Middlewares{h.checkRequest(r)},
 	}
 	if r.action != (auth.Action{}) {
@@ -74,8 +76,8 @@ func handle[In, Out any](h *Handler, r route, handler func(context.Context, call
 	})
 	if r.upload != "" {
 		// Added afterwards, or huma would read the body into memory.
-		item := h.api.OpenAPI().Paths[r.path]
-		documented := map[string]*huma.Operation{http.MethodPut: item.Put, http.MethodPost: item.Post}[r.method]
+		item := h.api.OpenAPI().Paths[path]
+		documented := map[string]*huma.Operation{http.MethodPut: item.Put, http.MethodPost: item.Post}[method]
 		documented.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{r.upload: {}}}
 	}
 }
@@ -111,7 +113,8 @@ var configureHuma = sync.OnceFunc(func() {
 		for _, fault := range faults {
 			// huma's own detail repeats the value, which may be a secret.
 			if detail, ok := errors.AsType[*huma.ErrorDetail](fault); ok {
-				problem.Errors = append(problem.Errors, api.ProblemDetail{Message: detail.Message, Location: detail.Location})
+				problem.Errors = append(problem.Errors,
+					api.ProblemDetail{Message: detail.Message, Location: detail.Location})
 			}
 		}
 		return problem
@@ -128,7 +131,8 @@ func (h *Handler) addRoutes() {
 	h.addAccessRoutes()
 	h.router.NotFound(NotFound)
 	h.router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		methods := []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+		for _, method := range methods {
 			if h.router.Match(chi.NewRouteContext(), method, r.URL.Path) {
 				w.Header().Add("Allow", method)
 			}

@@ -27,22 +27,25 @@ const maxWait = 10 * time.Minute
 
 func (h *Handler) addRunRoutes() {
 	submit := func(operation report.Operation, action auth.Action, summary string) route {
-		return route{id: string(operation), method: http.MethodPost, path: "/v1/clusters/{name}/" + string(operation), action: action, status: http.StatusAccepted, summary: summary}
+		return route{
+			id: string(operation), pattern: "POST /v1/clusters/{name}/" + string(operation), action: action,
+			status: http.StatusAccepted, summary: summary,
+		}
 	}
 	handle(h, submit(report.Plan, auth.Plan, "Queue a plan, which changes nothing"),
-		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*locationResponse[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.PlanRequest]) (*created[api.Run], error) {
 			return c.accepted(h.Service.Plan(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit("preview", auth.Plan, "Queue a plan that is judged as an apply or a destroy would be"),
-		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*locationResponse[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.PreviewRequest]) (*created[api.Run], error) {
 			return c.accepted(h.Service.Preview(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit(report.Apply, auth.Apply, "Queue an apply, which is refused if it would destroy anything"),
-		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*locationResponse[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.ApplyRequest]) (*created[api.Run], error) {
 			return c.accepted(h.Service.Apply(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 	handle(h, submit(report.Destroy, auth.Destroy, "Queue the destruction of everything in a cluster"),
-		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*locationResponse[api.Run], error) {
+		func(ctx context.Context, c caller, in *submission[*api.DestroyRequest]) (*created[api.Run], error) {
 			return c.accepted(h.Service.Destroy(ctx, c.Principal, in.Name, in.Key, orZero(in.Body)))
 		})
 
@@ -50,37 +53,47 @@ func (h *Handler) addRunRoutes() {
 		NameParam
 		api.RunFilter
 	}
-	handle(h, route{id: "list-cluster-runs", method: http.MethodGet, path: "/v1/clusters/{name}/runs", action: auth.ReadRun, summary: "List a cluster's runs, newest first"},
-		func(ctx context.Context, c caller, in *clusterRuns) (*response[api.List[api.Run]], error) {
-			return respond(h.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
-		})
-	handle(h, route{id: "list-runs", method: http.MethodGet, path: "/v1/runs", action: auth.ReadRun, summary: "List the runs of every cluster, newest first"},
-		func(ctx context.Context, c caller, filter *api.RunFilter) (*response[api.List[api.Run]], error) {
-			return respond(h.Service.ListRuns(ctx, c.Principal, *filter))
-		})
-
-	handle(h, route{id: "get-run", method: http.MethodGet, path: "/v1/runs/{id}", action: auth.ReadRun, summary: "Get a run, or wait for it"}, h.getRun)
 	handle(h, route{
-		id: "get-log", method: http.MethodGet, path: "/v1/runs/{id}/logs", action: auth.ReadRun,
-		summary: "Get a run's log, or follow it with Accept: text/event-stream", produces: []string{mediaText, mediaEvents},
+		id: "list-cluster-runs", pattern: "GET /v1/clusters/{name}/runs", action: auth.ReadRun,
+		summary: "List a cluster's runs, newest first",
+	}, func(ctx context.Context, c caller, in *clusterRuns) (*response[api.List[api.Run]], error) {
+		return respond(h.Service.ListClusterRuns(ctx, c.Principal, in.Name, in.RunFilter))
+	})
+	handle(h, route{
+		id: "list-runs", pattern: "GET /v1/runs", action: auth.ReadRun,
+		summary: "List the runs of every cluster, newest first",
+	}, func(ctx context.Context, c caller, filter *api.RunFilter) (*response[api.List[api.Run]], error) {
+		return respond(h.Service.ListRuns(ctx, c.Principal, *filter))
+	})
+
+	handle(h, route{
+		id: "get-run", pattern: "GET /v1/runs/{id}", action: auth.ReadRun, summary: "Get a run, or wait for it",
+	}, h.getRun)
+	handle(h, route{
+		id: "get-log", pattern: "GET /v1/runs/{id}/logs", action: auth.ReadRun,
+		summary:  "Get a run's log, or follow it with Accept: text/event-stream",
+		produces: []string{mediaText, mediaEvents},
 	}, h.getLog)
 
 	type approval struct {
 		IDParam
 		Body api.Approval
 	}
-	handle(h, route{id: "approve-run", method: http.MethodPost, path: "/v1/runs/{id}/approve", action: auth.Approve, summary: "Approve someone else's run"},
-		func(ctx context.Context, c caller, in *approval) (*response[api.Run], error) {
-			return c.run(h.Service.Approve(ctx, c.Principal, in.ID, in.Body))
-		})
+	handle(h, route{
+		id: "approve-run", pattern: "POST /v1/runs/{id}/approve", action: auth.Approve,
+		summary: "Approve someone else's run",
+	}, func(ctx context.Context, c caller, in *approval) (*response[api.Run], error) {
+		return c.run(h.Service.Approve(ctx, c.Principal, in.ID, in.Body))
+	})
 	type cancellation struct {
 		IDParam
 		Body *struct{} // so that a field is rejected, not ignored
 	}
-	handle(h, route{id: "cancel-run", method: http.MethodPost, path: "/v1/runs/{id}/cancel", action: auth.Cancel, summary: "Cancel a run"},
-		func(ctx context.Context, c caller, in *cancellation) (*response[api.Run], error) {
-			return c.run(h.Service.Cancel(ctx, c.Principal, in.ID))
-		})
+	handle(h, route{
+		id: "cancel-run", pattern: "POST /v1/runs/{id}/cancel", action: auth.Cancel, summary: "Cancel a run",
+	}, func(ctx context.Context, c caller, in *cancellation) (*response[api.Run], error) {
+		return c.run(h.Service.Cancel(ctx, c.Principal, in.ID))
+	})
 }
 
 type runQuery struct {
@@ -107,7 +120,7 @@ func (c caller) run(run api.Run, err error) (*response[api.Run], error) {
 	return respond(run, err)
 }
 
-func (c caller) accepted(run api.Run, err error) (*locationResponse[api.Run], error) {
+func (c caller) accepted(run api.Run, err error) (*created[api.Run], error) {
 	logOf(c.request.Context()).run = run.ID
-	return &locationResponse[api.Run]{"/v1/runs/" + run.ID, run}, err
+	return &created[api.Run]{"/v1/runs/" + run.ID, run}, err
 }

@@ -12,42 +12,48 @@ import (
 
 func (h *Handler) addStateRoutes() {
 	handle(h, route{
-		id: "get-outputs", method: http.MethodGet, path: "/v1/clusters/{name}/outputs", action: auth.ReadOutputs,
-		summary: "Get a cluster's outputs; only an admin gets the sensitive ones", produces: []string{mediaJSON, outputs.YAML.ContentType(), mediaText},
+		id: "get-outputs", pattern: "GET /v1/clusters/{name}/outputs", action: auth.ReadOutputs,
+		summary:  "Get a cluster's outputs; only an admin gets the sensitive ones",
+		produces: []string{mediaJSON, outputs.YAML.ContentType(), mediaText},
 	}, h.getOutputs)
 
 	type detailsQuery struct {
 		NameParam
 		Sensitive bool `query:"sensitive" doc:"Include sensitive values, for an admin."`
 	}
-	handle(h, route{id: "get-output-details", method: http.MethodGet, path: "/v1/clusters/{name}/output-details", action: auth.ReadOutputs, summary: "Get a cluster's outputs in the form of the engine's output -json"},
-		func(ctx context.Context, c caller, in *detailsQuery) (*response[outputs.Outputs], error) {
-			return respond(h.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
-		})
+	handle(h, route{
+		id: "get-output-details", pattern: "GET /v1/clusters/{name}/output-details", action: auth.ReadOutputs,
+		summary: "Get a cluster's outputs in the form of the engine's output -json",
+	}, func(ctx context.Context, c caller, in *detailsQuery) (*response[outputs.Outputs], error) {
+		return respond(h.Service.DescribeOutputs(ctx, c.Principal, in.Name, in.Sensitive))
+	})
 
 	type stateQuery struct {
 		NameParam
 		Serial string `query:"serial" doc:"An earlier state, by its serial."`
 		ID     int64  `query:"id" minimum:"1" doc:"Any state, also one that was kept aside, by its id."`
 	}
-	handle(h, route{id: "get-state", method: http.MethodGet, path: "/v1/clusters/{name}/state", action: auth.ReadState, summary: "Download the engine's state file", produces: []string{mediaJSON}},
-		func(ctx context.Context, c caller, in *stateQuery) (*rawResponse, error) {
-			serial, err := parseSerial("serial", in.Serial)
-			if err != nil {
-				return nil, err
-			}
-			setDeadlines(c.writer, uploadTimeout)
-			state, err := h.Service.State(ctx, c.Principal, in.Name, in.ID, serial)
-			return &rawResponse{mediaJSON, state}, err
-		})
+	handle(h, route{
+		id: "get-state", pattern: "GET /v1/clusters/{name}/state", action: auth.ReadState,
+		summary: "Download the engine's state file", produces: []string{mediaJSON},
+	}, func(ctx context.Context, c caller, in *stateQuery) (*rawResponse, error) {
+		serial, err := parseSerial("serial", in.Serial)
+		if err != nil {
+			return nil, err
+		}
+		setDeadlines(c.writer, uploadTimeout)
+		state, err := h.Service.State(ctx, c.Principal, in.Name, in.ID, serial)
+		return &rawResponse{mediaJSON, state}, err
+	})
 
 	type stateUpload struct {
 		NameParam
 		Replaces string `query:"replaces" doc:"The serial of the current state, to replace one that has objects."`
 	}
 	handle(h, route{
-		id: "put-state", method: http.MethodPut, path: "/v1/clusters/{name}/state", action: auth.WriteState,
-		summary: "Adopt existing infrastructure, or repair the state", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
+		id: "put-state", pattern: "PUT /v1/clusters/{name}/state", action: auth.WriteState,
+		summary: "Adopt existing infrastructure, or repair the state",
+		upload:  mediaJSON, uploadLimit: h.MaxPlanOrState,
 	}, func(ctx context.Context, c caller, in *stateUpload) (*response[api.StateVersion], error) {
 		replaces, err := parseSerial("replaces", in.Replaces)
 		if err != nil {
@@ -60,15 +66,19 @@ func (h *Handler) addStateRoutes() {
 		NameParam
 		api.Page
 	}
-	handle(h, route{id: "list-state-versions", method: http.MethodGet, path: "/v1/clusters/{name}/state-versions", action: auth.ReadState, summary: "List every state, newest first"},
-		func(ctx context.Context, c caller, in *versionsQuery) (*response[api.List[api.StateVersion]], error) {
-			return respond(h.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
-		})
+	handle(h, route{
+		id: "list-state-versions", pattern: "GET /v1/clusters/{name}/state-versions", action: auth.ReadState,
+		summary: "List every state, newest first",
+	}, func(ctx context.Context, c caller, in *versionsQuery) (*response[api.List[api.StateVersion]], error) {
+		return respond(h.Service.ListStateVersions(ctx, c.Principal, in.Name, in.Page))
+	})
 
-	handle(h, route{id: "untaint", method: http.MethodPost, path: "/v1/clusters/{name}/untaint", action: auth.Untaint, summary: "Keep an object that an interrupted create left tainted"},
-		func(ctx context.Context, c caller, in *nameAndBody[api.Untaint]) (*response[api.StateVersion], error) {
-			return respond(h.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
-		})
+	handle(h, route{
+		id: "untaint", pattern: "POST /v1/clusters/{name}/untaint", action: auth.Untaint,
+		summary: "Keep an object that an interrupted create left tainted",
+	}, func(ctx context.Context, c caller, in *nameAndBody[api.Untaint]) (*response[api.StateVersion], error) {
+		return respond(h.Service.Untaint(ctx, c.Principal, in.Name, in.Body))
+	})
 }
 
 type outputsQuery struct {
@@ -82,7 +92,8 @@ func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*
 	if err != nil {
 		return nil, err
 	}
-	body, err := in.Format.Encode(found, outputs.Options{Cluster: in.Name, Sensitive: true}) // the service has already removed what the caller may not see
+	// The service has already removed what the caller may not see.
+	body, err := in.Format.Encode(found, outputs.Options{Cluster: in.Name, Sensitive: true})
 	if err != nil {
 		return nil, api.Problemf(http.StatusUnprocessableEntity, "%v", err)
 	}
@@ -96,7 +107,8 @@ func parseSerial(parameter, text string) (*int64, error) {
 	}
 	serial, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || serial < 0 {
-		return nil, api.Problemf(http.StatusUnprocessableEntity, "%s must be the serial of a state, a whole number", parameter)
+		return nil, api.Problemf(http.StatusUnprocessableEntity, "%s must be the serial of a state, a whole number",
+			parameter)
 	}
 	return &serial, nil
 }

@@ -20,8 +20,9 @@ func (h *Handler) addTemplateRoutes() {
 		Body   api.Template
 	}
 	handle(h, route{
-		id: "publish-template", method: http.MethodPut, path: "/v1/templates/{name}", action: auth.PublishTemplate, status: http.StatusCreated,
-		summary: "Publish a .tar.gz as the next version; 200 if it equals the newest", upload: "application/gzip", uploadLimit: h.MaxTemplate,
+		id: "publish-template", pattern: "PUT /v1/templates/{name}", action: auth.PublishTemplate,
+		status: http.StatusCreated, summary: "Publish a .tar.gz as the next version; 200 if it equals the newest",
+		upload: "application/gzip", uploadLimit: h.MaxTemplate,
 	}, func(ctx context.Context, c caller, in *NameParam) (*published, error) {
 		t, added, err := h.Service.PublishTemplate(ctx, c.Principal, in.Name, upload{c.request.Body})
 		if added {
@@ -30,22 +31,26 @@ func (h *Handler) addTemplateRoutes() {
 		return &published{http.StatusOK, t}, err
 	})
 
-	handle(h, route{id: "list-templates", method: http.MethodGet, path: "/v1/templates", action: auth.ReadTemplate, summary: "List the newest version of each template"},
-		func(ctx context.Context, c caller, page *api.Page) (*response[api.List[api.Template]], error) {
-			return respond(h.Service.ListTemplates(ctx, c.Principal, *page))
-		})
+	handle(h, route{
+		id: "list-templates", pattern: "GET /v1/templates", action: auth.ReadTemplate,
+		summary: "List the newest version of each template",
+	}, func(ctx context.Context, c caller, page *api.Page) (*response[api.List[api.Template]], error) {
+		return respond(h.Service.ListTemplates(ctx, c.Principal, *page))
+	})
 
 	type versioned struct {
 		NameParam
 		Version int `query:"version" minimum:"1" maximum:"2147483647" doc:"The newest by default."`
 	}
-	handle(h, route{id: "get-template", method: http.MethodGet, path: "/v1/templates/{name}", action: auth.ReadTemplate, summary: "Get a template and its variables"},
-		func(ctx context.Context, c caller, in *versioned) (*response[api.Template], error) {
-			return respond(h.Service.Template(ctx, c.Principal, in.Name, in.Version))
-		})
+	handle(h, route{
+		id: "get-template", pattern: "GET /v1/templates/{name}", action: auth.ReadTemplate,
+		summary: "Get a template and its variables",
+	}, func(ctx context.Context, c caller, in *versioned) (*response[api.Template], error) {
+		return respond(h.Service.Template(ctx, c.Principal, in.Name, in.Version))
+	})
 
 	handle(h, route{
-		id: "check-plan", method: http.MethodPost, path: "/v1/check", action: auth.CheckPlan,
+		id: "check-plan", pattern: "POST /v1/check", action: auth.CheckPlan,
 		summary: "Judge a JSON plan under the server's policy", upload: mediaJSON, uploadLimit: h.MaxPlanOrState,
 	}, func(ctx context.Context, c caller, in *api.CheckOptions) (*response[*report.Report], error) {
 		return respond(h.Service.Check(ctx, c.Principal, *in, upload{c.request.Body}))

@@ -28,21 +28,28 @@ type Metrics struct {
 // New returns metrics with a registry of their own.
 func New(s *store.Store) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newGauges(s))
+	registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newGauges(s))
 	with := promauto.With(registry)
 	slow := prometheus.ExponentialBuckets(0.025, 3, 12) // to over an hour
 	return &Metrics{
 		registry: registry,
-		ended:    with.NewCounterVec(prometheus.CounterOpts{Name: "tfguard_runs_total", Help: "Runs that have ended."}, []string{"operation", "status"}),
-		refusals: with.NewCounter(prometheus.CounterOpts{Name: "tfguard_refusals_total", Help: "Runs that the guard refused."}),
+		ended: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "tfguard_runs_total", Help: "Runs that have ended.",
+		}, []string{"operation", "status"}),
+		refusals: with.NewCounter(prometheus.CounterOpts{
+			Name: "tfguard_refusals_total", Help: "Runs that the guard refused.",
+		}),
 		wait: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "tfguard_run_wait_seconds", Help: "Time from accepting a run to its first start.", Buckets: slow,
 		}),
 		work: with.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "tfguard_run_duration_seconds", Help: "Time from a run's first start to its end, with any wait for approval.", Buckets: slow,
+			Name: "tfguard_run_duration_seconds",
+			Help: "Time from a run's first start to its end, with any wait for approval.", Buckets: slow,
 		}, []string{"operation"}),
 		requests: with.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "tfguard_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.001, 5, 7),
+			Name: "tfguard_http_request_duration_seconds",
+			Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.001, 5, 7),
 		}, []string{"route", "code"}),
 	}
 }
@@ -84,8 +91,10 @@ func newGauges(s *store.Store) *gauges {
 	return &gauges{
 		store:  s,
 		queued: prometheus.NewDesc("tfguard_queue_depth", "Runs that are queued.", nil, nil),
-		active: prometheus.NewDesc("tfguard_runs_in_progress", "Runs that have started and not ended.", []string{"status"}, nil),
-		held:   prometheus.NewDesc("tfguard_clusters_held", "Clusters that wait for an admin to recover them.", nil, nil),
+		active: prometheus.NewDesc("tfguard_runs_in_progress", "Runs that have started and not ended.",
+			[]string{"status"}, nil),
+		held: prometheus.NewDesc("tfguard_clusters_held", "Clusters that wait for an admin to recover them.",
+			nil, nil),
 	}
 }
 

@@ -15,7 +15,8 @@ func (s *Service) AuditMalformed(ctx context.Context, p api.Principal, action au
 		cluster, _ = s.Store.RunCluster(ctx, run) // there may be no such run
 	}
 	op := s.newOperation(p, action, cluster)
-	op.entry.Run, op.entry.Outcome, op.entry.Detail = run, api.OutcomeRejected, "the request was malformed or too large"
+	op.entry.Run, op.entry.Outcome = run, api.OutcomeRejected
+	op.entry.Detail = "the request was malformed or too large"
 	return op.record(ctx)
 }
 
@@ -26,7 +27,9 @@ func (s *Service) Audit(ctx context.Context, p api.Principal, f api.AuditFilter)
 	}
 	return list(f.Page,
 		func(before int64, limit int) ([]api.AuditEntry, error) {
-			return s.Store.AuditTrail(ctx, store.AuditQuery{Patterns: p.Clusters, Cluster: f.Cluster, User: f.User, Before: before, Limit: limit})
+			return s.Store.AuditTrail(ctx, store.AuditQuery{
+				Patterns: p.Clusters, Cluster: f.Cluster, User: f.User, Before: before, Limit: limit,
+			})
 		},
 		func(e api.AuditEntry) (int64, api.AuditEntry) { return e.ID, e })
 }

@@ -14,7 +14,9 @@ import (
 )
 
 // Check judges a JSON plan under the server's policy, and runs nothing.
-func (s *Service) Check(ctx context.Context, p api.Principal, options api.CheckOptions, input io.Reader) (*report.Report, error) {
+func (s *Service) Check(
+	ctx context.Context, p api.Principal, options api.CheckOptions, input io.Reader,
+) (*report.Report, error) {
 	if err := s.Authorize(ctx, p, auth.CheckPlan, options.Cluster); err != nil {
 		return nil, err
 	}
@@ -30,7 +32,9 @@ func (s *Service) Check(ctx context.Context, p api.Principal, options api.CheckO
 		return nil, Errorf(Invalid, "%v", err)
 	}
 	defer file.Close()
-	verdict, err := run.Check(ctx, rules, run.Request{Operation: report.Check, Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict}, file)
+	verdict, err := run.Check(ctx, rules, run.Request{
+		Operation: report.Check, Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict,
+	}, file)
 	if err != nil {
 		return nil, Errorf(Invalid, "the plan cannot be judged: %v", err)
 	}

@@ -64,7 +64,9 @@ func (op *operation) findTemplate(ctx context.Context, name string, version int)
 }
 
 // cluster returns a cluster on which p may take the action.
-func (s *Service) cluster(ctx context.Context, p api.Principal, action auth.Action, name string) (store.Cluster, error) {
+func (s *Service) cluster(
+	ctx context.Context, p api.Principal, action auth.Action, name string,
+) (store.Cluster, error) {
 	if err := s.Authorize(ctx, p, action, name); err != nil {
 		return store.Cluster{}, err
 	}
@@ -79,19 +81,25 @@ func (s *Service) Cluster(ctx context.Context, p api.Principal, name string) (ap
 }
 
 // ListClusters lists the caller's clusters by name.
-func (s *Service) ListClusters(ctx context.Context, p api.Principal, f api.ClusterFilter) (api.List[api.Cluster], error) {
+func (s *Service) ListClusters(
+	ctx context.Context, p api.Principal, f api.ClusterFilter,
+) (api.List[api.Cluster], error) {
 	if err := s.Authorize(ctx, p, auth.ReadCluster, ""); err != nil {
 		return api.List[api.Cluster]{}, err
 	}
 	return list(f.Page,
 		func(after string, limit int) ([]store.Cluster, error) {
-			return s.Store.Clusters(ctx, store.ClusterQuery{Patterns: p.Clusters, Search: strings.ToLower(f.Search), After: after, Limit: limit})
+			return s.Store.Clusters(ctx, store.ClusterQuery{
+				Patterns: p.Clusters, Search: strings.ToLower(f.Search), After: after, Limit: limit,
+			})
 		},
 		func(c store.Cluster) (string, api.Cluster) { return c.Name, c.Cluster })
 }
 
 // UpdateCluster changes the settings that are given.
-func (s *Service) UpdateCluster(ctx context.Context, p api.Principal, name string, settings api.ClusterSettings) (api.Cluster, error) {
+func (s *Service) UpdateCluster(
+	ctx context.Context, p api.Principal, name string, settings api.ClusterSettings,
+) (api.Cluster, error) {
 	var updated store.Cluster
 	err := s.perform(ctx, p, auth.UpdateCluster, name, func(op *operation) error {
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) (err error) {
@@ -126,7 +134,8 @@ func parseDriftInterval(text string) (time.Duration, error) {
 	}
 	interval, err := time.ParseDuration(text)
 	if err != nil || interval != 0 && interval < time.Second {
-		return 0, Errorf(Invalid, `drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)
+		return 0, Errorf(Invalid,
+			`drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)
 	}
 	return interval, nil
 }
@@ -142,11 +151,15 @@ func (s *Service) DeleteCluster(ctx context.Context, p api.Principal, name strin
 			case c.Held:
 				return errHeld(c)
 			case c.KeptAside > 0:
-				return Errorf(Conflict, "cluster %s has state that was kept aside; an admin must adopt or discard it with POST /v1/clusters/%[1]s/recover", name)
+				return Errorf(Conflict, "cluster %s has state that was kept aside; "+
+					"an admin must adopt or discard it with POST /v1/clusters/%[1]s/recover", name)
 			case unfinished > 0:
-				return Errorf(Conflict, "cluster %s has unfinished runs (%d); wait for them or cancel them", name, unfinished)
+				return Errorf(Conflict, "cluster %s has unfinished runs (%d); wait for them or cancel them",
+					name, unfinished)
 			case c.Objects > 0:
-				return Errorf(Conflict, "cluster %s still has objects in its state (%d), and removing a cluster never destroys; destroy it first", name, c.Objects)
+				return Errorf(Conflict,
+					"cluster %s still has objects in its state (%d), and removing a cluster never destroys; "+
+						"destroy it first", name, c.Objects)
 			}
 			return tx.DeleteCluster(ctx, c)
 		})
@@ -154,5 +167,6 @@ func (s *Service) DeleteCluster(ctx context.Context, p api.Principal, name strin
 }
 
 func errHeld(c store.Cluster) error {
-	return Errorf(Conflict, "cluster %s is held because %s; only plans run until an admin calls POST /v1/clusters/%[1]s/recover", c.Name, c.HoldCause())
+	return Errorf(Conflict, "cluster %s is held because %s; "+
+		"only plans run until an admin calls POST /v1/clusters/%[1]s/recover", c.Name, c.HoldCause())
 }

@@ -14,7 +14,9 @@ const (
 
 // list fetches one page. The cursor is the key of the previous page's last item, so every page costs the same, and
 // inserts do not shift it.
-func list[Key string | int64, Row, Item any](page api.Page, fetch func(after Key, limit int) ([]Row, error), split func(Row) (Key, Item)) (api.List[Item], error) {
+func list[Key string | int64, Row, Item any](
+	page api.Page, fetch func(after Key, limit int) ([]Row, error), split func(Row) (Key, Item),
+) (api.List[Item], error) {
 	result := api.List[Item]{Items: []Item{}}
 	var key Key
 	if page.Cursor != "" {

@@ -15,13 +15,18 @@ import (
 
 // Preview queues a plan that is judged as an apply or a destroy would be. A later apply or destroy can require the
 // same changes, by naming it in Reviewed.
-func (s *Service) Preview(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PreviewRequest) (run api.Run, err error) {
+func (s *Service) Preview(
+	ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PreviewRequest,
+) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
-		if request.Operation == report.Destroy && (len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
-			return Errorf(Invalid, "a destroy uses the cluster's own variables and template version, so its preview takes neither")
+		if request.Operation == report.Destroy &&
+			(len(request.Variables) > 0 || request.VariablesFrom != "" || request.TemplateVersion != 0) {
+			return Errorf(Invalid,
+				"a destroy uses the cluster's own variables and template version, so its preview takes neither")
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
-			Operation: report.Plan, IdempotencyKey: idempotencyKey, Options: store.RunOptions{Previews: cmp.Or(request.Operation, report.Apply)},
+			Operation: report.Plan, IdempotencyKey: idempotencyKey,
+			Options:      store.RunOptions{Previews: cmp.Or(request.Operation, report.Apply)},
 			ApplyRequest: api.ApplyRequest{PlanRequest: request.PlanRequest, AllowDestroy: request.AllowDestroy},
 		})
 		return err
@@ -69,7 +74,8 @@ func (op *operation) checkStaysSecret(ctx context.Context, c store.Cluster, n st
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Variables)) {
 		if v, declared := to.Variables[name]; declared && !v.Sensitive && from.Variables[name].Sensitive {
-			return Errorf(Invalid, "the variable %q was sensitive in %s and is not in version %d of %s; give the variables themselves", name, source.ID, to.Version, to.Name)
+			return Errorf(Invalid, "the variable %q was sensitive in %s and is not in version %d of %s; "+
+				"give the variables themselves", name, source.ID, to.Version, to.Name)
 		}
 	}
 	return nil

@@ -14,7 +14,9 @@ import (
 
 // Reapply queues an apply by p with the variables, template version and strictness of an earlier run. It is planned
 // and judged again.
-func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyKey, allowDestroy string) (api.Run, error) {
+func (s *Service) Reapply(
+	ctx context.Context, p api.Principal, id, idempotencyKey, allowDestroy string,
+) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, auth.Apply, id); err != nil {
 		return api.Run{}, err
 	}
@@ -25,8 +27,11 @@ func (s *Service) Reapply(ctx context.Context, p api.Principal, id, idempotencyK
 	if isDestroy(earlier) {
 		return api.Run{}, Errorf(Invalid, "%s is a destroy or a preview of one, so it cannot be applied", id)
 	}
-	change := api.PlanRequest{VariablesFrom: id, TemplateVersion: earlier.RequestVersion, Strict: earlier.Options.Strict}
-	return s.Apply(ctx, p, earlier.Cluster, idempotencyKey, api.ApplyRequest{PlanRequest: change, AllowDestroy: allowDestroy})
+	change := api.PlanRequest{
+		VariablesFrom: id, TemplateVersion: earlier.RequestVersion, Strict: earlier.Options.Strict,
+	}
+	return s.Apply(ctx, p, earlier.Cluster, idempotencyKey,
+		api.ApplyRequest{PlanRequest: change, AllowDestroy: allowDestroy})
 }
 
 // CanReapply reports whether p could reapply the run.
@@ -56,7 +61,8 @@ func (s *Service) RequestedVariables(ctx context.Context, p api.Principal, run a
 			return nil, err
 		}
 		for name := range variables {
-			if v, declared := t.Variables[name]; v.Sensitive || !declared && (version == run.TemplateVersion || run.TemplateVersion == 0) {
+			v, declared := t.Variables[name]
+			if v.Sensitive || !declared && (version == run.TemplateVersion || run.TemplateVersion == 0) {
 				variables[name] = json.RawMessage(strconv.Quote(api.Masked))
 			}
 		}

@@ -16,7 +16,9 @@ const notKeptAside = "this cluster has no state with the id %d that is kept asid
 
 // Recover lifts a cluster's hold, after it has adopted or discarded the states
 // that the request names. The engine's lock needs no clearing: it ended with its run.
-func (s *Service) Recover(ctx context.Context, p api.Principal, name string, request api.Recovery) (result api.Recovered, err error) {
+func (s *Service) Recover(
+	ctx context.Context, p api.Principal, name string, request api.Recovery,
+) (result api.Recovered, err error) {
 	err = s.perform(ctx, p, auth.Recover, name, func(op *operation) error {
 		adoption, err := s.prepareAdoption(ctx, p, name, request)
 		if err != nil {
@@ -25,7 +27,8 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 		resolved := slices.Clone(request.Discard)
 		return op.commitOnCluster(ctx, func(tx *store.Tx, c store.Cluster) error {
 			if request.HeldBy != "" && request.HeldBy != c.HeldBy {
-				return Errorf(Conflict, "cluster %s is now held by %s; look at it again", name, cmp.Or(c.HeldBy, "nothing"))
+				return Errorf(Conflict, "cluster %s is now held by %s; look at it again",
+					name, cmp.Or(c.HeldBy, "nothing"))
 			}
 			if adoption != nil {
 				if _, err := adoption.store(ctx, op, tx, c); err != nil {
@@ -54,7 +57,9 @@ func (s *Service) Recover(ctx context.Context, p api.Principal, name string, req
 }
 
 // prepareAdoption returns nil if the request adopts nothing.
-func (s *Service) prepareAdoption(ctx context.Context, p api.Principal, name string, request api.Recovery) (*stateReplacement, error) {
+func (s *Service) prepareAdoption(
+	ctx context.Context, p api.Principal, name string, request api.Recovery,
+) (*stateReplacement, error) {
 	c, err := s.cluster(ctx, p, auth.Recover, name)
 	if err != nil || request.Adopt == 0 {
 		return nil, err
@@ -90,7 +95,8 @@ func (s *Service) checkNotSuperseded(ctx context.Context, c store.Cluster, aside
 	if (before || current.Run == aside.Run) && aside.Serial >= current.Serial {
 		return nil
 	}
-	return Errorf(Conflict, `the current state (%s) is newer than the one kept aside (%s), so adopting that may forget objects; compare them, and pass "force": true to go ahead`,
+	return Errorf(Conflict, `the current state (%s) is newer than the one kept aside (%s), `+
+		`so adopting that may forget objects; compare them, and pass "force": true to go ahead`,
 		describeState(current), describeState(aside))
 }
 

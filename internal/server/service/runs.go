@@ -31,7 +31,9 @@ func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run,
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
-func (s *Service) AwaitRun(ctx context.Context, p api.Principal, id string, timeout time.Duration) (run api.Run, err error) {
+func (s *Service) AwaitRun(
+	ctx context.Context, p api.Principal, id string, timeout time.Duration,
+) (run api.Run, err error) {
 	waiting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	_ = s.Store.Watch(waiting, id, func() (bool, error) { // a timeout is not an error
@@ -54,7 +56,9 @@ func (s *Service) ListRuns(ctx context.Context, p api.Principal, f api.RunFilter
 }
 
 // ListClusterRuns lists the runs of one cluster, newest first.
-func (s *Service) ListClusterRuns(ctx context.Context, p api.Principal, cluster string, f api.RunFilter) (api.List[api.Run], error) {
+func (s *Service) ListClusterRuns(
+	ctx context.Context, p api.Principal, cluster string, f api.RunFilter,
+) (api.List[api.Run], error) {
 	c, err := s.cluster(ctx, p, auth.ReadRun, cluster)
 	if err != nil {
 		return api.List[api.Run]{}, err
@@ -72,7 +76,9 @@ func (s *Service) listRuns(ctx context.Context, query store.RunQuery, page api.P
 }
 
 // ReadLog passes emit the lines that a run's log has so far after the offset.
-func (s *Service) ReadLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error) error {
+func (s *Service) ReadLog(
+	ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error,
+) error {
 	if _, err := s.Run(ctx, p, id); err != nil {
 		return err
 	}
@@ -81,7 +87,10 @@ func (s *Service) ReadLog(ctx context.Context, p api.Principal, id string, after
 
 // FollowLog streams the log until the run ends. About once a second, and whenever the run changes, it calls onRun,
 // after it has emitted the lines written so far.
-func (s *Service) FollowLog(ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error, onRun func(api.Run) error) error {
+func (s *Service) FollowLog(
+	ctx context.Context, p api.Principal, id string, after int64, emit func([]api.LogLine) error,
+	onRun func(api.Run) error,
+) error {
 	return s.Store.Watch(ctx, id, func() (bool, error) {
 		// The run is read first: if it has ended, its log is then complete.
 		run, err := s.Run(ctx, p, id)
@@ -109,7 +118,10 @@ func (s *Service) emitLog(ctx context.Context, id string, after *int64, emit fun
 }
 
 // changeRun authorizes the action on the run's cluster, and calls change with the run locked.
-func (s *Service) changeRun(ctx context.Context, p api.Principal, action auth.Action, id string, change func(*operation, *store.Tx, *store.Run) error) (api.Run, error) {
+func (s *Service) changeRun(
+	ctx context.Context, p api.Principal, action auth.Action, id string,
+	change func(*operation, *store.Tx, *store.Run) error,
+) (api.Run, error) {
 	if err := s.AuthorizeRun(ctx, p, action, id); err != nil {
 		return api.Run{}, err
 	}
@@ -137,7 +149,8 @@ func (s *Service) Approve(ctx context.Context, p api.Principal, id string, appro
 		case run.Status != api.AwaitingApproval:
 			return Errorf(Conflict, "%s does not await approval: its status is %s", id, run.Status)
 		case approval.Fingerprint != run.Report.Fingerprint:
-			return Errorf(Conflict, "that is not the fingerprint of what %s would destroy; read its report and approve that", id)
+			return Errorf(Conflict,
+				"that is not the fingerprint of what %s would destroy; read its report and approve that", id)
 		}
 		op.entry.Detail = "fingerprint " + approval.Fingerprint
 		return tx.Approve(ctx, run, p.User)
@@ -159,7 +172,9 @@ func (s *Service) IsRequester(ctx context.Context, p api.Principal, run api.Run)
 	return isRequester(ctx, s.Store.RunSubject, p, run)
 }
 
-func isRequester(ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run) (bool, error) {
+func isRequester(
+	ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run,
+) (bool, error) {
 	subject, err := subjectOf(ctx, run.ID)
 	return auth.MayBeSamePerson(p, api.Principal{User: run.User, Subject: subject}), err
 }

@@ -63,11 +63,15 @@ type operation struct {
 }
 
 func (s *Service) newOperation(p api.Principal, action auth.Action, cluster string) *operation {
-	return &operation{s.Store, p, api.AuditEntry{User: p.User, Action: action.Name, Cluster: cluster, Outcome: api.OutcomeOK}}
+	return &operation{
+		s.Store, p, api.AuditEntry{User: p.User, Action: action.Name, Cluster: cluster, Outcome: api.OutcomeOK},
+	}
 }
 
 // perform authorizes the action and then calls do. It audits a refusal by either; operation.commit audits success.
-func (s *Service) perform(ctx context.Context, p api.Principal, action auth.Action, cluster string, do func(*operation) error) error {
+func (s *Service) perform(
+	ctx context.Context, p api.Principal, action auth.Action, cluster string, do func(*operation) error,
+) error {
 	op := s.newOperation(p, action, cluster)
 	err := op.require(action)
 	if err == nil {
@@ -123,7 +127,8 @@ func (op *operation) commitOnCluster(ctx context.Context, change func(*store.Tx,
 }
 
 func checkName(kind, name string) error {
-	if name == "" || len(name) > 63 || name[0] == '_' || name[0] == '-' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+	if name == "" || len(name) > 63 || name[0] == '_' || name[0] == '-' ||
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
 		return Errorf(Invalid, "%.70q cannot name a %s: a name must match [a-z0-9][a-z0-9_-]{0,62}", name, kind)
 	}
 	return nil

@@ -19,14 +19,19 @@ func (s *Service) SignIn(ctx context.Context, credential string) (secret string,
 	if err != nil {
 		return "", ifMissing(err, Unauthenticated, "%v", auth.ErrUnknown)
 	}
-	session := store.Session{Principal: token.Principal, TokenID: token.ID, ExpiresAt: time.Now().Add(tokenSessionLength)}
+	session := store.Session{
+		Principal: token.Principal, TokenID: token.ID, ExpiresAt: time.Now().Add(tokenSessionLength),
+	}
 	return s.startSession(ctx, session, "token "+token.ID)
 }
 
 // SignInAs starts a session for someone whom an OIDC issuer has authenticated. grants is a digest of the settings
 // that gave the role; the session ends when they change.
-func (s *Service) SignInAs(ctx context.Context, p api.Principal, grants string, until time.Time) (secret string, err error) {
-	return s.startSession(ctx, store.Session{Principal: p, Grants: grants, ExpiresAt: until}, fmt.Sprintf("single sign-on as %s: %s", p.Role, p.Subject))
+func (s *Service) SignInAs(
+	ctx context.Context, p api.Principal, grants string, until time.Time,
+) (secret string, err error) {
+	return s.startSession(ctx, store.Session{Principal: p, Grants: grants, ExpiresAt: until},
+		fmt.Sprintf("single sign-on as %s: %s", p.Role, p.Subject))
 }
 
 func (s *Service) startSession(ctx context.Context, session store.Session, detail string) (string, error) {
@@ -49,5 +54,7 @@ func (s *Service) Session(ctx context.Context, secret, grants string) (api.Princ
 
 // SignOut ends a session at once, on every replica.
 func (s *Service) SignOut(ctx context.Context, p api.Principal, secret string) error {
-	return s.newOperation(p, auth.SignOut, "").commit(ctx, func(tx *store.Tx) error { return tx.DeleteSession(ctx, auth.HashToken(secret)) })
+	return s.newOperation(p, auth.SignOut, "").commit(ctx, func(tx *store.Tx) error {
+		return tx.DeleteSession(ctx, auth.HashToken(secret))
+	})
 }

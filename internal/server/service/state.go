@@ -19,14 +19,18 @@ import (
 
 // Outputs returns a cluster's outputs. The sensitive ones are left out unless
 // they are wanted and p may read them, which is audited.
-func (s *Service) Outputs(ctx context.Context, p api.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+func (s *Service) Outputs(
+	ctx context.Context, p api.Principal, name string, wantSensitive bool,
+) (outputs.Outputs, error) {
 	all, err := s.DescribeOutputs(ctx, p, name, wantSensitive)
 	maps.DeleteFunc(all, func(_ string, o outputs.Output) bool { return o.Value == nil })
 	return all, err
 }
 
 // DescribeOutputs is Outputs, but lists the withheld outputs too, without their values.
-func (s *Service) DescribeOutputs(ctx context.Context, p api.Principal, name string, wantSensitive bool) (outputs.Outputs, error) {
+func (s *Service) DescribeOutputs(
+	ctx context.Context, p api.Principal, name string, wantSensitive bool,
+) (outputs.Outputs, error) {
 	c, err := s.cluster(ctx, p, auth.ReadOutputs, name)
 	if err != nil {
 		return nil, err
@@ -68,7 +72,8 @@ func (s *Service) State(ctx context.Context, p api.Principal, name string, id in
 	}
 	version, err := s.Store.StateVersion(ctx, c.ID, store.StateQuery{ID: id, Serial: serial})
 	if err != nil {
-		return nil, ifMissing(err, NotFound, "cluster %s has no such state; GET /v1/clusters/%[1]s/state-versions lists them", name)
+		return nil, ifMissing(err, NotFound,
+			"cluster %s has no such state; GET /v1/clusters/%[1]s/state-versions lists them", name)
 	}
 	op := s.newOperation(p, auth.ReadState, name)
 	op.entry.Detail = describeState(version)
@@ -83,7 +88,9 @@ func describeState(v api.StateVersion) string {
 }
 
 // ListStateVersions lists every state that the cluster has had or that was kept aside, newest first.
-func (s *Service) ListStateVersions(ctx context.Context, p api.Principal, name string, page api.Page) (api.List[api.StateVersion], error) {
+func (s *Service) ListStateVersions(
+	ctx context.Context, p api.Principal, name string, page api.Page,
+) (api.List[api.StateVersion], error) {
 	c, err := s.cluster(ctx, p, auth.ReadState, name)
 	if err != nil {
 		return api.List[api.StateVersion]{}, err
@@ -113,14 +120,17 @@ func (s *Service) prepareReplacement(c store.Cluster, data []byte) (*stateReplac
 		return nil, Errorf(Invalid, "this state is damaged: each of its outputs must be an object with a value")
 	}
 	if c.StateID != 0 && file.Serial <= c.Serial || file.Lineage == "" {
-		if data, err = tfstate.Renumber(data, max(file.Serial, c.Serial+1), cmp.Or(file.Lineage, uuid.NewString())); err != nil {
+		data, err = tfstate.Renumber(data, max(file.Serial, c.Serial+1), cmp.Or(file.Lineage, uuid.NewString()))
+		if err != nil {
 			return nil, err
 		}
 	}
 	return &stateReplacement{c, s.Store.SealState(c.ID, data)}, nil
 }
 
-func (r *stateReplacement) store(ctx context.Context, op *operation, tx *store.Tx, locked store.Cluster) (api.StateVersion, error) {
+func (r *stateReplacement) store(
+	ctx context.Context, op *operation, tx *store.Tx, locked store.Cluster,
+) (api.StateVersion, error) {
 	if err := checkIdle(ctx, tx.ActiveRun, locked); err != nil {
 		return api.StateVersion{}, err
 	}
@@ -138,11 +148,15 @@ func checkIdle(ctx context.Context, activeRun func(context.Context, int64) (stor
 	if err != nil {
 		return err
 	}
-	return Errorf(Conflict, "%s is using the state of %s (its status is %s); wait for it or cancel it", run.ID, c.Name, run.Status)
+	return Errorf(Conflict, "%s is using the state of %s (its status is %s); wait for it or cancel it",
+		run.ID, c.Name, run.Status)
 }
 
 // editState replaces the state with what edit returns. It refuses while the cluster has an active run.
-func (s *Service) editState(ctx context.Context, p api.Principal, action auth.Action, name, what string, edit func(store.Cluster) ([]byte, error)) (version api.StateVersion, err error) {
+func (s *Service) editState(
+	ctx context.Context, p api.Principal, action auth.Action, name, what string,
+	edit func(store.Cluster) ([]byte, error),
+) (version api.StateVersion, err error) {
 	err = s.perform(ctx, p, action, name, func(op *operation) error {
 		c, err := s.cluster(ctx, p, action, name)
 		if err != nil {
@@ -169,13 +183,17 @@ func (s *Service) editState(ctx context.Context, p api.Principal, action auth.Ac
 }
 
 // PutState adopts existing infrastructure or, if replaces is the current serial, repairs the state.
-func (s *Service) PutState(ctx context.Context, p api.Principal, name string, replaces *int64, file io.Reader) (api.StateVersion, error) {
+func (s *Service) PutState(
+	ctx context.Context, p api.Principal, name string, replaces *int64, file io.Reader,
+) (api.StateVersion, error) {
 	return s.editState(ctx, p, auth.WriteState, name, "uploaded", func(c store.Cluster) ([]byte, error) {
 		switch {
 		case replaces == nil && c.Objects > 0:
-			return nil, Errorf(Conflict, "cluster %s has objects in its state (%d); to replace that state, add ?replaces=%d", name, c.Objects, c.Serial)
+			return nil, Errorf(Conflict, "cluster %s has objects in its state (%d); "+
+				"to replace that state, add ?replaces=%d", name, c.Objects, c.Serial)
 		case replaces != nil && (c.StateID == 0 || *replaces != c.Serial):
-			return nil, Errorf(Conflict, "the current state of %s does not have the serial %d; download it again", name, *replaces)
+			return nil, Errorf(Conflict, "the current state of %s does not have the serial %d; download it again",
+				name, *replaces)
 		}
 		data, err := tfstate.ReadUpload(file)
 		if err != nil && !Is(err, TooLarge) {
@@ -186,7 +204,9 @@ func (s *Service) PutState(ctx context.Context, p api.Principal, name string, re
 }
 
 // Untaint keeps an object that an interrupted create left tainted.
-func (s *Service) Untaint(ctx context.Context, p api.Principal, name string, request api.Untaint) (api.StateVersion, error) {
+func (s *Service) Untaint(
+	ctx context.Context, p api.Principal, name string, request api.Untaint,
+) (api.StateVersion, error) {
 	return s.editState(ctx, p, auth.Untaint, name, request.Address, func(c store.Cluster) ([]byte, error) {
 		if c.StateID == 0 {
 			return nil, Errorf(Invalid, "cluster %s has no state yet", name)

@@ -20,37 +20,50 @@ import (
 
 // Plan queues a plan. With a key that p has used on this cluster before, it
 // returns that run instead, as do Apply and Destroy.
-func (s *Service) Plan(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PlanRequest) (run api.Run, err error) {
+func (s *Service) Plan(
+	ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.PlanRequest,
+) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Plan, cluster, func(op *operation) error {
-		run, err = s.submit(ctx, op, store.NewRun{Operation: report.Plan, IdempotencyKey: idempotencyKey, ApplyRequest: api.ApplyRequest{PlanRequest: request}})
+		run, err = s.submit(ctx, op, store.NewRun{
+			Operation: report.Plan, IdempotencyKey: idempotencyKey,
+			ApplyRequest: api.ApplyRequest{PlanRequest: request},
+		})
 		return err
 	})
 	return run, err
 }
 
 // Apply queues an apply.
-func (s *Service) Apply(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.ApplyRequest) (run api.Run, err error) {
+func (s *Service) Apply(
+	ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.ApplyRequest,
+) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Apply, cluster, func(op *operation) error {
 		if request.AllowDestroy != "" {
 			if err := op.require(auth.AllowDestroy); err != nil {
 				return err
 			}
 		}
-		run, err = s.submit(ctx, op, store.NewRun{Operation: report.Apply, IdempotencyKey: idempotencyKey, ApplyRequest: request})
+		run, err = s.submit(ctx, op, store.NewRun{
+			Operation: report.Apply, IdempotencyKey: idempotencyKey, ApplyRequest: request,
+		})
 		return err
 	})
 	return run, err
 }
 
 // Destroy queues the destruction of everything in the cluster.
-func (s *Service) Destroy(ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.DestroyRequest) (run api.Run, err error) {
+func (s *Service) Destroy(
+	ctx context.Context, p api.Principal, cluster, idempotencyKey string, request api.DestroyRequest,
+) (run api.Run, err error) {
 	err = s.perform(ctx, p, auth.Destroy, cluster, func(op *operation) error {
 		if request.Confirm != cluster {
 			return Errorf(Invalid, "to destroy everything in %s, confirm must be %[1]q", cluster)
 		}
 		run, err = s.submit(ctx, op, store.NewRun{
 			Operation: report.Destroy, IdempotencyKey: idempotencyKey,
-			ApplyRequest: api.ApplyRequest{PlanRequest: api.PlanRequest{Strict: request.Strict}, Reviewed: request.Reviewed},
+			ApplyRequest: api.ApplyRequest{
+				PlanRequest: api.PlanRequest{Strict: request.Strict}, Reviewed: request.Reviewed,
+			},
 		})
 		return err
 	})
@@ -129,7 +142,8 @@ func (s *Service) checkCanQueue(ctx context.Context, tx *store.Tx, c store.Clust
 	}
 	_, queued, err := tx.UnfinishedRuns(ctx, c)
 	if err == nil && queued >= s.MaxQueued {
-		return Errorf(QueueFull, "cluster %s has %d queued runs, which is the limit; wait for some or cancel them", c.Name, queued)
+		return Errorf(QueueFull, "cluster %s has %d queued runs, which is the limit; wait for some or cancel them",
+			c.Name, queued)
 	}
 	return err
 }
@@ -150,7 +164,8 @@ func findDuplicate(ctx context.Context, tx *store.Tx, c store.Cluster, n store.N
 	}
 	if run.Operation != n.Operation || run.RequestVersion != n.TemplateVersion || run.AllowDestroy != n.AllowDestroy ||
 		run.Options != n.Options || !maps.EqualFunc(variables, n.Variables, sameJSON) {
-		return run, Errorf(Invalid, "this Idempotency-Key belongs to %s, which was a different request; use a new key", run.ID)
+		return run, Errorf(Invalid, "this Idempotency-Key belongs to %s, which was a different request; use a new key",
+			run.ID)
 	}
 	return run, nil
 }

@@ -13,7 +13,9 @@ import (
 )
 
 // PublishTemplate checks a .tar.gz and makes it the template's next version, unless it equals the newest.
-func (s *Service) PublishTemplate(ctx context.Context, p api.Principal, name string, packed io.Reader) (published api.Template, added bool, err error) {
+func (s *Service) PublishTemplate(
+	ctx context.Context, p api.Principal, name string, packed io.Reader,
+) (published api.Template, added bool, err error) {
 	err = s.perform(ctx, p, auth.PublishTemplate, "", func(op *operation) error {
 		if err := checkName("template", name); err != nil {
 			return err
@@ -26,7 +28,8 @@ func (s *Service) PublishTemplate(ctx context.Context, p api.Principal, name str
 			return err
 		}
 		return op.commit(ctx, func(tx *store.Tx) (err error) {
-			published, added, err = tx.Publish(ctx, api.Template{Name: name, Variables: variables, CreatedBy: p.User}, archive)
+			published, added, err = tx.Publish(ctx, api.Template{Name: name, Variables: variables, CreatedBy: p.User},
+				archive)
 			op.entry.Detail = fmt.Sprintf("%s version %d, %s", name, published.Version, published.Digest)
 			return err
 		})

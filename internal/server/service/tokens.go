@@ -60,7 +60,7 @@ func (s *Service) Bootstrap(ctx context.Context, given string) (made string, err
 		if given == "" {
 			made = secret
 		}
-		return tx.Audit(ctx, api.AuditEntry{User: creator, Action: auth.CreateToken.Name, Outcome: api.OutcomeOK, Detail: describeToken(token)})
+		return tx.AuditOK(ctx, creator, auth.CreateToken.Name, describeToken(token))
 	})
 	return made, err
 }
@@ -113,7 +113,8 @@ func checkToken(t api.NewToken) error {
 	}
 	for _, pattern := range t.Clusters {
 		if !auth.ValidPattern(pattern) {
-			return Errorf(Invalid, "%.70q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
+			return Errorf(Invalid,
+				"%.70q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
 		}
 	}
 	return nil

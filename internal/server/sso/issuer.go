@@ -73,7 +73,10 @@ func (i *issuer) fetchDiscovery(ctx context.Context) (*discovery, error) {
 		return nil, fmt.Errorf("its jwks_uri %q is not https", config.JWKSURL)
 	}
 	keyClient := &http.Client{Timeout: issuerTimeout, Transport: &rateLimitedTransport{}}
-	d := &discovery{provider.Endpoint(), oidc.NewRemoteKeySet(oidc.ClientContext(ctx, keyClient), config.JWKSURL), time.Now().Add(keyLifetime)}
+	d := &discovery{
+		provider.Endpoint(), oidc.NewRemoteKeySet(oidc.ClientContext(ctx, keyClient), config.JWKSURL),
+		time.Now().Add(keyLifetime),
+	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.cache = d
@@ -94,8 +97,12 @@ func (i *issuer) verify(ctx context.Context, raw, audience string) (*oidc.IDToke
 	if err != nil {
 		return nil, rejected("no key of %s made its signature", i.Name)
 	}
-	algorithms := []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.EdDSA}
-	token, err := oidc.NewVerifier(i.URL, d.keys, &oidc.Config{ClientID: audience, SupportedSigningAlgs: algorithms}).Verify(ctx, raw)
+	algorithms := []string{
+		oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.PS256, oidc.PS384, oidc.PS512,
+		oidc.EdDSA,
+	}
+	config := &oidc.Config{ClientID: audience, SupportedSigningAlgs: algorithms}
+	token, err := oidc.NewVerifier(i.URL, d.keys, config).Verify(ctx, raw)
 	if err != nil {
 		return nil, rejected("%s", strings.TrimPrefix(err.Error(), "oidc: "))
 	}
@@ -104,7 +111,8 @@ func (i *issuer) verify(ctx context.Context, raw, audience string) (*oidc.IDToke
 
 // unavailable tells the caller to try again, and keeps the cause for the log.
 func (i *issuer) unavailable(cause error) error {
-	return errors.Join(service.Errorf(service.Unavailable, "the issuer %s does not answer as it should; try again, or use a tfguard token", i.Name), cause)
+	return errors.Join(service.Errorf(service.Unavailable,
+		"the issuer %s does not answer as it should; try again, or use a tfguard token", i.Name), cause)
 }
 
 // rateLimitedTransport fetches keys no more than once in a fetchInterval. The key set

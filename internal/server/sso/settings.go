@@ -108,7 +108,8 @@ func (c *consoleSettings) checkAndSetDefaults() (err error) {
 	case c.ClientID == "":
 		return errors.New("the console's client_id is empty")
 	case !isSecureURL(c.URL) || strings.Count(c.URL, "/") != 2:
-		return errors.New("the console's url is where browsers reach tfguard, with no path: https://HOST, or http:// on a loopback address")
+		return errors.New("the console's url is where browsers reach tfguard, with no path: https://HOST, " +
+			"or http:// on a loopback address")
 	case c.Scopes == nil:
 		c.Scopes = []string{"email", "profile"}
 	}
@@ -138,7 +139,8 @@ func (g grant) check() error {
 	}
 	for _, pattern := range *g.Clusters {
 		if !auth.ValidPattern(pattern) {
-			return fmt.Errorf("%q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them", pattern)
+			return fmt.Errorf("%q is not a pattern of cluster names: use a-z, 0-9, _ and -, and * for any run of them",
+				pattern)
 		}
 	}
 	return nil

@@ -47,7 +47,10 @@ func (s *SignIn) client(ctx context.Context) (*oauth2.Config, error) {
 		return nil, err
 	}
 	c := s.issuer.Console
-	return &oauth2.Config{ClientID: c.ClientID, ClientSecret: s.secret, Endpoint: d.endpoint, RedirectURL: c.URL + CallbackPath, Scopes: c.Scopes}, nil
+	return &oauth2.Config{
+		ClientID: c.ClientID, ClientSecret: s.secret, Endpoint: d.endpoint, RedirectURL: c.URL + CallbackPath,
+		Scopes: c.Scopes,
+	}, nil
 }
 
 // Begin returns where to send the browser, and what it must bring back.
@@ -57,11 +60,14 @@ func (s *SignIn) Begin(ctx context.Context) (address string, a Attempt, err erro
 		return "", "", err
 	}
 	a = Attempt(rand.Text() + rand.Text())
-	return client.AuthCodeURL(a.derive("state"), oidc.Nonce(a.derive("nonce")), oauth2.S256ChallengeOption(a.derive("verifier"))), a, nil
+	return client.AuthCodeURL(a.derive("state"), oidc.Nonce(a.derive("nonce")),
+		oauth2.S256ChallengeOption(a.derive("verifier"))), a, nil
 }
 
 // Finish takes the query with which the issuer sent the browser back, and returns who signed in and until when.
-func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api.Principal, until time.Time, err error) {
+func (s *SignIn) Finish(
+	ctx context.Context, a Attempt, query url.Values,
+) (p api.Principal, until time.Time, err error) {
 	raw, err := s.exchangeCode(ctx, a, query)
 	if err != nil {
 		return p, until, err
@@ -92,9 +98,11 @@ func (s *SignIn) Finish(ctx context.Context, a Attempt, query url.Values) (p api
 func (s *SignIn) exchangeCode(ctx context.Context, a Attempt, query url.Values) (string, error) {
 	switch {
 	case a == "" || !hmac.Equal([]byte(query.Get("state")), []byte(a.derive("state"))):
-		return "", service.Errorf(service.Unauthenticated, "this sign-in did not begin in this browser, or took too long; start again")
+		return "", service.Errorf(service.Unauthenticated,
+			"this sign-in did not begin in this browser, or took too long; start again")
 	case query.Has("error"):
-		return "", service.Errorf(service.Unauthenticated, "%s did not sign you in: %.100q", s.Name, query.Get("error"))
+		return "", service.Errorf(service.Unauthenticated, "%s did not sign you in: %.100q",
+			s.Name, query.Get("error"))
 	}
 	client, err := s.client(ctx)
 	if err != nil {
@@ -102,8 +110,10 @@ func (s *SignIn) exchangeCode(ctx context.Context, a Attempt, query url.Values) 
 	}
 	ctx = oidc.ClientContext(ctx, &http.Client{Timeout: issuerTimeout})
 	token, err := client.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(a.derive("verifier")))
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.Response.StatusCode < http.StatusInternalServerError {
-		return "", service.Errorf(service.Unauthenticated, "%s did not accept the sign-in (%.100q); start again, and if it recurs, check the client's id and secret", s.Name, refusal.ErrorCode)
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if ok && refusal.Response.StatusCode < http.StatusInternalServerError {
+		return "", service.Errorf(service.Unauthenticated, "%s did not accept the sign-in (%.100q); "+
+			"start again, and if it recurs, check the client's id and secret", s.Name, refusal.ErrorCode)
 	}
 	if err != nil {
 		return "", s.issuer.unavailable(err)

@@ -35,7 +35,9 @@ func Load(path, clientSecret string) (*Issuers, error) {
 			all.byURL[s.URL] = i
 		}
 		if s.Console != nil {
-			all.SignIn = &SignIn{Name: s.Name, ConsoleURL: s.Console.URL, Grants: s.digest(), issuer: i, secret: clientSecret}
+			all.SignIn = &SignIn{
+				Name: s.Name, ConsoleURL: s.Console.URL, Grants: s.digest(), issuer: i, secret: clientSecret,
+			}
 		}
 	}
 	return all, nil

@@ -41,7 +41,8 @@ func keyFromFile(ctx context.Context, db *store.Store, path string) (string, err
 		return "", err
 	}
 	if len(ids) > 0 {
-		return "", fmt.Errorf("the database is encrypted, but its encryption key is missing: set TFGUARD_ENCRYPTION_KEY, or restore %s", path)
+		return "", fmt.Errorf("the database is encrypted, but its encryption key is missing: "+
+			"set TFGUARD_ENCRYPTION_KEY, or restore %s", path)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {

@@ -36,7 +36,8 @@ func (s Settings) Lock() (unlock func(), err error) {
 
 // MarkMoved stops any server from opening the SQLite database at location again.
 func MarkMoved(location string) error {
-	return os.WriteFile(location+movedSuffix, []byte("The database beside this file was moved to PostgreSQL.\n"), 0o600)
+	const note = "The database beside this file was moved to PostgreSQL.\n"
+	return os.WriteFile(location+movedSuffix, []byte(note), 0o600)
 }
 
 func checkNotMoved(location string) error {

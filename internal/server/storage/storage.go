@@ -14,7 +14,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/worker"
 )
 
-// The files of the data directory that hold data, which exist only with SQLite. The rest are caches.
+// The files that a server on SQLite keeps in its data directory, besides caches.
 const (
 	DatabaseFile = "tfguard.db"
 	KeyFile      = "encryption.key"
@@ -70,7 +70,8 @@ func (s Settings) Connect(ctx context.Context) (*store.Store, error) {
 // Open is Connect, with the keys checked against the database and set.
 func (s Settings) Open(ctx context.Context) (*store.Store, error) {
 	if store.IsPostgres(s.Database) && s.EncryptionKey == "" {
-		return nil, errors.New("PostgreSQL needs TFGUARD_ENCRYPTION_KEY, the same on every replica; `openssl rand -base64 32` makes one")
+		return nil, errors.New("PostgreSQL needs TFGUARD_ENCRYPTION_KEY, the same on every replica; " +
+			"`openssl rand -base64 32` makes one")
 	}
 	db, err := s.Connect(ctx)
 	if err != nil {
@@ -93,7 +94,8 @@ func (s Settings) RequireDatabase() error {
 		return err
 	}
 	if _, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no database at %s; give the --data-dir or --database that the server has", location)
+		return fmt.Errorf("there is no database at %s; give the --data-dir or --database that the server has",
+			location)
 	}
 	return nil
 }

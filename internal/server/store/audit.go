@@ -8,8 +8,14 @@ import (
 
 // Audit appends to the audit trail. The id and the time are the database's.
 func (tx *Tx) Audit(ctx context.Context, e api.AuditEntry) error {
-	return tx.exec(ctx, `INSERT INTO audit (created_at, user_name, action, cluster, run_id, outcome, detail) VALUES (now_us(), $1, $2, $3, $4, $5, $6)`,
+	return tx.exec(ctx, `INSERT INTO audit (created_at, user_name, action, cluster, run_id, outcome, detail)
+		VALUES (now_us(), $1, $2, $3, $4, $5, $6)`,
 		e.User, e.Action, truncate(e.Cluster, 100), truncate(e.Run, 100), e.Outcome, truncate(e.Detail, 1000))
+}
+
+// AuditOK audits an action that succeeded and concerns no one cluster.
+func (tx *Tx) AuditOK(ctx context.Context, user, action, detail string) error {
+	return tx.Audit(ctx, api.AuditEntry{User: user, Action: action, Outcome: api.OutcomeOK, Detail: detail})
 }
 
 // truncate limits the text that a caller can get stored for ever.
@@ -38,5 +44,6 @@ func (c conn) AuditTrail(ctx context.Context, q AuditQuery) ([]api.AuditEntry, e
 	return collect(ctx, c, func(r row) (e api.AuditEntry, err error) {
 		err = r.into(&e.ID, timestamp{&e.Time}, &e.User, &e.Action, &e.Cluster, &e.Run, &e.Outcome, &e.Detail)
 		return e, err
-	}, `SELECT id, created_at, user_name, action, cluster, run_id, outcome, detail FROM audit`+f.page("id DESC", q.Limit), f.args...)
+	}, `SELECT id, created_at, user_name, action, cluster, run_id, outcome, detail
+		FROM audit`+f.page("id DESC", q.Limit), f.args...)
 }

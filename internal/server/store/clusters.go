@@ -26,8 +26,8 @@ type Cluster struct {
 func (c Cluster) Masks(name string) bool { return !bytes.Equal(c.Values[name], c.Variables[name]) }
 
 const selectCluster = `
-	SELECT c.id, c.name, c.template, c.template_version, c.sealed_variables, t.variables, c.require_approval, c.held_by,
-		coalesce(c.state_id, 0), coalesce(s.serial, 0), coalesce(s.objects, 0),
+	SELECT c.id, c.name, c.template, c.template_version, c.sealed_variables, t.variables,
+		c.require_approval, c.held_by, coalesce(c.state_id, 0), coalesce(s.serial, 0), coalesce(s.objects, 0),
 		(SELECT count(*) FROM state_versions WHERE cluster_id = c.id AND kept_aside),
 		c.drift_result, c.drift_checked_at, c.drift_due_at, coalesce(c.drift_state_id, -1) = coalesce(c.state_id, 0),
 		c.drift_interval, c.created_by, c.created_at,
@@ -46,10 +46,10 @@ func (c conn) scanCluster(r row) (Cluster, error) {
 		drift    storedDrift
 		last     api.RunSummary
 	)
-	err := r.into(&cluster.ID, &cluster.Name, &cluster.Template, &cluster.TemplateVersion, &sealed, asJSON(&declared), &cluster.RequireApproval, &cluster.HeldBy,
-		&cluster.StateID, &cluster.Serial, &cluster.Objects, &cluster.KeptAside,
-		asJSON(&drift.Drift), optionalTime{&drift.CheckedAt}, optionalTime{&drift.NextCheckAt}, &drift.current,
-		&interval, &cluster.CreatedBy, timestamp{&cluster.CreatedAt},
+	err := r.into(&cluster.ID, &cluster.Name, &cluster.Template, &cluster.TemplateVersion, &sealed, asJSON(&declared),
+		&cluster.RequireApproval, &cluster.HeldBy, &cluster.StateID, &cluster.Serial, &cluster.Objects,
+		&cluster.KeptAside, asJSON(&drift.Drift), optionalTime{&drift.CheckedAt}, optionalTime{&drift.NextCheckAt},
+		&drift.current, &interval, &cluster.CreatedBy, timestamp{&cluster.CreatedAt},
 		&last.ID, &last.Operation, &last.Status, &last.User, timestamp{&last.CreatedAt})
 	if err != nil {
 		return cluster, err
@@ -120,7 +120,8 @@ func (tx *Tx) AddCluster(ctx context.Context, c api.NewCluster, user string) (Cl
 		return Cluster{}, err
 	}
 	err = tx.get(ctx, `
-		INSERT INTO clusters (name, template, template_version, sealed_variables, require_approval, created_by, created_at)
+		INSERT INTO clusters (name, template, template_version, sealed_variables, require_approval, created_by,
+			created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, now_us()) ON CONFLICT DO NOTHING RETURNING id`,
 		c.Name, c.Template, c.TemplateVersion, sealed, c.RequireApproval, user).into(new(int64))
 	if errors.Is(err, ErrNotFound) {
@@ -156,8 +157,9 @@ func (tx *Tx) SetRequireApproval(ctx context.Context, c Cluster, required bool) 
 
 // SetDriftInterval schedules the next drift check one interval from now; 0 means never.
 func (tx *Tx) SetDriftInterval(ctx context.Context, c Cluster, interval time.Duration) error {
-	return tx.exec(ctx, `UPDATE clusters SET drift_interval = $2, drift_due_at = now_us() + nullif(CAST($2 AS BIGINT), 0) WHERE id = $1`,
-		c.ID, interval.Microseconds())
+	return tx.exec(ctx, `
+		UPDATE clusters SET drift_interval = $2, drift_due_at = now_us() + nullif(CAST($2 AS BIGINT), 0)
+		WHERE id = $1`, c.ID, interval.Microseconds())
 }
 
 // LiftHold lets the cluster's applies and destroys run again.
@@ -175,5 +177,6 @@ func (tx *Tx) DeleteCluster(ctx context.Context, c Cluster) error {
 
 // OwedHooks names the hooks that the cluster's next apply must run.
 func (c conn) OwedHooks(ctx context.Context, clusterID int64) ([]string, error) {
-	return collect(ctx, c, scanOne[string], `SELECT name FROM owed_hooks WHERE cluster_id = $1 ORDER BY name`, clusterID)
+	return collect(ctx, c, scanOne[string], `SELECT name FROM owed_hooks WHERE cluster_id = $1 ORDER BY name`,
+		clusterID)
 }

@@ -84,7 +84,8 @@ func sameVersion(ctx context.Context, from, to conn) error {
 	}
 	want, err := to.SchemaVersion(ctx)
 	if err == nil && have != want {
-		return fmt.Errorf("the database's schema is version %d, and this tfguard's is %d; use the same tfguard as the server", have, want)
+		return fmt.Errorf("the database's schema is version %d, and this tfguard's is %d; "+
+			"use the same tfguard as the server", have, want)
 	}
 	return err
 }
@@ -103,7 +104,8 @@ func (tx *Tx) copyRows(ctx context.Context, from conn, t table) error {
 		}
 	}
 	columns := strings.Join(names, ", ")
-	insert, err := tx.tx.PrepareContext(ctx, fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, quote(t.name), columns, strings.Join(places, ", ")))
+	insert, err := tx.tx.PrepareContext(ctx,
+		fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, quote(t.name), columns, strings.Join(places, ", ")))
 	if err != nil {
 		return classify(err)
 	}
@@ -125,7 +127,8 @@ func (tx *Tx) copySequence(ctx context.Context, from conn, t table) error {
 	}
 	var read row
 	if from.postgres {
-		read = from.get(ctx, `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, $2)), 0)`, quote(t.name), t.sequence)
+		read = from.get(ctx, `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, $2)), 0)`,
+			quote(t.name), t.sequence)
 	} else {
 		read = from.get(ctx, `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = $1`, t.name)
 	}

@@ -25,7 +25,8 @@ const checkIsDue = `c.drift_due_at <= now_us()
 // StartDriftCheck queues a plan of the cluster whose check is most overdue, if
 // there is one. Any number of replicas may call it at once.
 func (s *Store) StartDriftCheck(ctx context.Context) error {
-	name, err := scanOne[string](s.get(ctx, `SELECT c.name FROM clusters c WHERE `+checkIsDue+` ORDER BY c.drift_due_at LIMIT 1`))
+	name, err := scanOne[string](s.get(ctx,
+		`SELECT c.name FROM clusters c WHERE `+checkIsDue+` ORDER BY c.drift_due_at LIMIT 1`))
 	if err == nil {
 		err = s.Update(ctx, func(tx *Tx) error {
 			c, err := tx.LockCluster(ctx, name)
@@ -33,7 +34,8 @@ func (s *Store) StartDriftCheck(ctx context.Context) error {
 				return err
 			}
 			// Check again under the lock, so that only one replica starts it.
-			err = tx.get(ctx, `UPDATE clusters AS c SET drift_due_at = now_us() + drift_interval WHERE c.id = $1 AND `+checkIsDue+` RETURNING id`, c.ID).into(new(int64))
+			err = tx.get(ctx, `UPDATE clusters AS c SET drift_due_at = now_us() + drift_interval
+				WHERE c.id = $1 AND `+checkIsDue+` RETURNING id`, c.ID).into(new(int64))
 			if err != nil {
 				return err
 			}
@@ -57,7 +59,9 @@ func (tx *Tx) cancelDriftCheck(ctx context.Context, c Cluster, user string) erro
 	if err != nil || !check.DriftCheck {
 		return err
 	}
-	if err := tx.exec(ctx, `UPDATE clusters SET drift_due_at = $2 WHERE id = $1 AND drift_interval > 0`, c.ID, check.CreatedAt.UnixMicro()); err != nil {
+	err = tx.exec(ctx, `UPDATE clusters SET drift_due_at = $2 WHERE id = $1 AND drift_interval > 0`,
+		c.ID, check.CreatedAt.UnixMicro())
+	if err != nil {
 		return err
 	}
 	return tx.Cancel(ctx, &check, "a run of "+user)
@@ -105,7 +109,10 @@ func (tx *Tx) recordDrift(ctx context.Context, r Run) error {
 	if err != nil || c.Drift != nil && c.Drift.Status == found.Status && c.Drift.WouldRefuse == found.WouldRefuse {
 		return err
 	}
-	entry := api.AuditEntry{User: r.User, Action: "cluster.drift", Cluster: c.Name, Run: r.ID, Outcome: string(r.Status), Detail: string(found.Status)}
+	entry := api.AuditEntry{
+		User: r.User, Action: "cluster.drift", Cluster: c.Name, Run: r.ID, Outcome: string(r.Status),
+		Detail: string(found.Status),
+	}
 	return tx.Audit(ctx, entry)
 }
 

@@ -66,14 +66,16 @@ func notFoundAsLeaseLost(err error) error {
 // Renew is the heartbeat.
 func (l *Lease) Renew(ctx context.Context) error {
 	return l.store.Update(ctx, func(tx *Tx) error {
-		return notFoundAsLeaseLost(tx.get(ctx, `UPDATE runs SET touched_at = now_us() WHERE `+leased+` RETURNING seq`, l.Run.ID, l.Run.Attempt).into(new(int64)))
+		return notFoundAsLeaseLost(tx.get(ctx, `UPDATE runs SET touched_at = now_us() WHERE `+leased+` RETURNING seq`,
+			l.Run.ID, l.Run.Attempt).into(new(int64)))
 	})
 }
 
 // Check returns ErrLeaseLost or ErrCanceled if the worker should stop.
 func (l *Lease) Check(ctx context.Context) error {
 	var canceled bool
-	err := l.store.get(ctx, `SELECT canceled_by <> '' FROM runs WHERE `+leased, l.Run.ID, l.Run.Attempt).into(&canceled)
+	err := l.store.get(ctx, `SELECT canceled_by <> '' FROM runs WHERE `+leased, l.Run.ID, l.Run.Attempt).
+		into(&canceled)
 	if canceled {
 		return ErrCanceled
 	}
@@ -108,7 +110,8 @@ func (l *Lease) StartApplying(ctx context.Context, verdict *report.Report, varia
 		if err != nil {
 			return err
 		}
-		err = tx.exec(ctx, `UPDATE clusters SET template_version = $2, sealed_variables = $3 WHERE id = $1`, r.ClusterID, r.TemplateVersion, sealed)
+		err = tx.exec(ctx, `UPDATE clusters SET template_version = $2, sealed_variables = $3 WHERE id = $1`,
+			r.ClusterID, r.TemplateVersion, sealed)
 		if err != nil {
 			return err
 		}
@@ -139,7 +142,8 @@ func (l *Lease) Release(ctx context.Context, o Outcome) error {
 		case r.Status == api.Applying && !canTransition(r.Status, o.Status):
 			// StartApplying committed but its reply was lost, so the engine never started.
 			o.Status, r.Error = api.Failed, "the run was stopped just before its apply; nothing was changed"
-		case o.Status == api.Queued, r.CanceledBy != "" && (o.Status == api.Canceled || o.Status == api.AwaitingApproval):
+		case o.Status == api.Queued,
+			r.CanceledBy != "" && (o.Status == api.Canceled || o.Status == api.AwaitingApproval):
 			return tx.retryPlan(ctx, r)
 		case o.Status == api.AwaitingApproval:
 			if err := tx.savePlan(ctx, r.ID, o.Plan); err != nil {
@@ -166,7 +170,8 @@ func (l *Lease) ReviewedDigest(ctx context.Context) ([]byte, error) {
 }
 
 func (tx *Tx) savePlan(ctx context.Context, runID string, plan []byte) error {
-	return tx.exec(ctx, `INSERT INTO saved_plans (run_id, sealed_plan) VALUES ($1, $2)`, runID, tx.keys.Seal("saved_plans:"+runID, plan))
+	return tx.exec(ctx, `INSERT INTO saved_plans (run_id, sealed_plan) VALUES ($1, $2)`,
+		runID, tx.keys.Seal("saved_plans:"+runID, plan))
 }
 
 func (c conn) savedPlan(ctx context.Context, runID string) ([]byte, error) {
@@ -184,7 +189,9 @@ func (l *Lease) SetOwedHooks(ctx context.Context, names []string) error {
 			return err
 		}
 		for _, name := range names {
-			if err := tx.exec(ctx, `INSERT INTO owed_hooks (cluster_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, r.ClusterID, name); err != nil {
+			err := tx.exec(ctx, `INSERT INTO owed_hooks (cluster_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+				r.ClusterID, name)
+			if err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,9 @@ func (l *Lease) AppendLog(ctx context.Context, offset int64, lines []byte) error
 		if err != nil {
 			return err
 		}
-		if err := tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`, l.Run.ID, end, sealed); err != nil {
+		err = tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`,
+			l.Run.ID, end, sealed)
+		if err != nil {
 			return err
 		}
 		return tx.notifyWatchers(ctx, l.Run.ID)
@@ -38,7 +40,8 @@ func (c conn) Log(ctx context.Context, runID string, after int64) ([]api.LogLine
 	chunks, err := collect(ctx, c, func(r row) (k chunk, err error) {
 		err = r.into(&k.end, &k.sealed)
 		return k, err
-	}, `SELECT end_offset, sealed_text FROM run_logs WHERE run_id = $1 AND end_offset > $2 ORDER BY end_offset LIMIT 32`, runID, after)
+	}, `SELECT end_offset, sealed_text FROM run_logs
+		WHERE run_id = $1 AND end_offset > $2 ORDER BY end_offset LIMIT 32`, runID, after)
 	if err != nil {
 		return nil, err
 	}

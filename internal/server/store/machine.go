@@ -14,8 +14,10 @@ import (
 // canTransition is the state machine.
 func canTransition(from, to api.Status) bool {
 	return slices.Contains(map[api.Status][]api.Status{
-		api.Queued:           {api.Planning, api.Canceled},
-		api.Planning:         {api.Applying, api.AwaitingApproval, api.Queued, api.Succeeded, api.Refused, api.Failed, api.Canceled},
+		api.Queued: {api.Planning, api.Canceled},
+		api.Planning: {
+			api.Applying, api.AwaitingApproval, api.Queued, api.Succeeded, api.Refused, api.Failed, api.Canceled,
+		},
 		api.AwaitingApproval: {api.Queued, api.Canceled},
 		api.Applying:         {api.Succeeded, api.Failed, api.Interrupted},
 	}[from], to)
@@ -68,7 +70,10 @@ func (tx *Tx) finish(ctx context.Context, r Run) error {
 	if err := tx.exec(ctx, `DELETE FROM saved_plans WHERE run_id = $1`, r.ID); err != nil {
 		return err
 	}
-	entry := api.AuditEntry{User: r.User, Action: "run." + string(r.Operation), Cluster: r.Cluster, Run: r.ID, Outcome: string(r.Status), Detail: r.Error}
+	entry := api.AuditEntry{
+		User: r.User, Action: "run." + string(r.Operation), Cluster: r.Cluster, Run: r.ID, Outcome: string(r.Status),
+		Detail: r.Error,
+	}
 	if r.Error == "" && r.Report != nil && r.Report.Fingerprint != "" {
 		entry.Detail = "fingerprint " + r.Report.Fingerprint
 	}
@@ -109,8 +114,10 @@ const maxAttempts = 10
 
 // Reap retries or ends the runs whose lease or approval has timed out. Any number of replicas may call it at once.
 func (s *Store) Reap(ctx context.Context, t Timeouts) error {
-	const overdue = ` WHERE has_turn AND touched_at < now_us() - CASE status WHEN 'awaiting_approval' THEN CAST($1 AS BIGINT) ELSE $2 END`
-	ids, err := collect(ctx, s.conn, scanOne[string], `SELECT id FROM runs`+overdue, t.Approval.Microseconds(), t.Lease.Microseconds())
+	const overdue = ` WHERE has_turn AND touched_at < now_us() -
+		CASE status WHEN 'awaiting_approval' THEN CAST($1 AS BIGINT) ELSE $2 END`
+	ids, err := collect(ctx, s.conn, scanOne[string], `SELECT id FROM runs`+overdue, t.Approval.Microseconds(),
+		t.Lease.Microseconds())
 	for _, id := range ids {
 		failure := s.Update(ctx, func(tx *Tx) error {
 			// A cluster that a frozen replica has locked must not block the others.
@@ -144,7 +151,8 @@ func (tx *Tx) reap(ctx context.Context, r *Run, t Timeouts) error {
 		r.Error = fmt.Sprintf("nobody approved it within %s", t.Approval)
 		return tx.transition(ctx, r, api.Canceled)
 	case api.Applying:
-		r.Error = "its worker stopped while it was applying, so the state may lack some of what was done; an admin must recover the cluster"
+		r.Error = "its worker stopped while it was applying, so the state may lack some of what was done; " +
+			"an admin must recover the cluster"
 		return tx.transition(ctx, r, api.Interrupted)
 	case api.Planning:
 		return tx.retryPlan(ctx, r)

@@ -8,7 +8,8 @@ import (
 
 // Requeue gives a job to each run that waits for a worker. It follows Import.
 func (tx *Tx) Requeue(ctx context.Context) error {
-	ids, err := collect(ctx, tx.conn, scanOne[string], `SELECT id FROM runs WHERE has_turn AND status = 'queued' ORDER BY seq`)
+	ids, err := collect(ctx, tx.conn, scanOne[string],
+		`SELECT id FROM runs WHERE has_turn AND status = 'queued' ORDER BY seq`)
 	if err != nil {
 		return err
 	}
@@ -23,11 +24,14 @@ func (tx *Tx) Requeue(ctx context.Context) error {
 // Quarantine is for a restored database. Its unfinished runs may have been carried out since the backup, and its
 // states may be out of date, so it ends the runs and holds every cluster.
 func (tx *Tx) Quarantine(ctx context.Context, user string) error {
-	if err := tx.exec(ctx, `UPDATE clusters SET held_by = CASE held_by WHEN '' THEN $1 ELSE held_by END`, api.HeldByRestore); err != nil {
+	err := tx.exec(ctx, `UPDATE clusters SET held_by = CASE held_by WHEN '' THEN $1 ELSE held_by END`,
+		api.HeldByRestore)
+	if err != nil {
 		return err
 	}
 	// The active run ends last, so that no waiting run is started in its place.
-	ids, err := collect(ctx, tx.conn, scanOne[string], `SELECT id FROM runs WHERE finished_at IS NULL ORDER BY has_turn, seq DESC`)
+	ids, err := collect(ctx, tx.conn, scanOne[string],
+		`SELECT id FROM runs WHERE finished_at IS NULL ORDER BY has_turn, seq DESC`)
 	if err != nil {
 		return err
 	}
@@ -45,5 +49,5 @@ func (tx *Tx) Quarantine(ctx context.Context, user string) error {
 			return err
 		}
 	}
-	return tx.Audit(ctx, api.AuditEntry{User: user, Action: "database.quarantine", Outcome: api.OutcomeOK, Detail: "held every cluster and ended every unfinished run"})
+	return tx.AuditOK(ctx, user, "database.quarantine", "held every cluster and ended every unfinished run")
 }

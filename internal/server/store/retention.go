@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/tfguard/tfguard/internal/api"
 )
 
 // Retention says how long things are kept after their run has ended; 0 is for
@@ -27,7 +25,8 @@ const (
 	expiredLog = expired + ` AND r.log_size > 0`
 	// A run that waits may name the plan that it has to repeat.
 	expiredPlan = expired + ` AND r.operation = 'plan' AND r.seq <> coalesce(c.last_run, 0)
-		AND NOT EXISTS (SELECT 1 FROM runs w WHERE w.cluster_id = c.id AND w.finished_at IS NULL AND w.options LIKE '%"' || r.id || '"%')`
+		AND NOT EXISTS (SELECT 1 FROM runs w
+			WHERE w.cluster_id = c.id AND w.finished_at IS NULL AND w.options LIKE '%"' || r.id || '"%')`
 )
 
 // Prune removes what is older than keep. Any number of replicas may call it at
@@ -42,11 +41,13 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (n Pruned, err error)
 	}
 	return n, errors.Join(err, s.Update(ctx, func(tx *Tx) error {
 		detail := fmt.Sprintf("logs removed: %d; plans removed: %d", n.Logs, n.Plans)
-		return tx.Audit(ctx, api.AuditEntry{User: "(retention)", Action: "database.prune", Outcome: api.OutcomeOK, Detail: detail})
+		return tx.AuditOK(ctx, "(retention)", "database.prune", detail)
 	}))
 }
 
-func (s *Store) prune(ctx context.Context, condition string, age time.Duration, remove func(*Tx, context.Context, string) error) (removed int, err error) {
+func (s *Store) prune(
+	ctx context.Context, condition string, age time.Duration, remove func(*Tx, context.Context, string) error,
+) (removed int, err error) {
 	if age <= 0 {
 		return 0, nil
 	}
@@ -89,5 +90,6 @@ func (tx *Tx) removeLog(ctx context.Context, id string) error {
 	if err := tx.exec(ctx, `UPDATE runs SET log_size = 0 WHERE id = $1`, id); err != nil {
 		return err
 	}
-	return tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`, id, len(notice), tx.keys.Seal("run_logs:"+id, []byte(notice)))
+	return tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`,
+		id, len(notice), tx.keys.Seal("run_logs:"+id, []byte(notice)))
 }

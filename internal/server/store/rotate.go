@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tfguard/tfguard/internal/api"
 )
 
 // A sealedColumn has encrypted values. Their label is the table's name, a colon, and the value of the owner column.
@@ -73,7 +71,8 @@ func (c conn) rowAddress() string {
 func (c conn) underOldKeys(ctx context.Context, col sealedColumn) (addresses []string, err error) {
 	prefix := c.keys.Prefix()
 	return collect(ctx, c, scanOne[string],
-		fmt.Sprintf(`SELECT CAST(%s AS TEXT) FROM %s WHERE substr(%s, 1, %d) <> $1`, c.rowAddress(), col.table, col.name, len(prefix)), prefix)
+		fmt.Sprintf(`SELECT CAST(%s AS TEXT) FROM %s WHERE substr(%s, 1, %d) <> $1`,
+			c.rowAddress(), col.table, col.name, len(prefix)), prefix)
 }
 
 func (s *Store) reseal(ctx context.Context, col sealedColumn) (done int, err error) {
@@ -95,7 +94,8 @@ func (s *Store) reseal(ctx context.Context, col sealedColumn) (done int, err err
 }
 
 func (tx *Tx) resealRow(ctx context.Context, col sealedColumn, address string) error {
-	read := fmt.Sprintf(`SELECT CAST(%s AS TEXT), %s FROM %s WHERE %s = $1`, col.owner, col.name, col.table, tx.rowAddress())
+	read := fmt.Sprintf(`SELECT CAST(%s AS TEXT), %s FROM %s WHERE %s = $1`,
+		col.owner, col.name, col.table, tx.rowAddress())
 	if tx.postgres {
 		read += ` FOR NO KEY UPDATE`
 	}
@@ -111,7 +111,8 @@ func (tx *Tx) resealRow(ctx context.Context, col sealedColumn, address string) e
 	if err != nil {
 		return err
 	}
-	return tx.exec(ctx, fmt.Sprintf(`UPDATE %s SET %s = $2 WHERE %s = $1`, col.table, col.name, tx.rowAddress()), address, tx.keys.Seal(label, plain))
+	return tx.exec(ctx, fmt.Sprintf(`UPDATE %s SET %s = $2 WHERE %s = $1`, col.table, col.name, tx.rowAddress()),
+		address, tx.keys.Seal(label, plain))
 }
 
 // retire forgets the old keys once nothing is, or can be, sealed with them.
@@ -119,7 +120,8 @@ func (tx *Tx) retire(ctx context.Context, r Rotation, user string) error {
 	for _, id := range r.Retired {
 		if tx.postgres {
 			// Until the commit, this keeps out a replica that would seal with the key.
-			alone, err := scanOne[bool](tx.get(ctx, `SELECT pg_try_advisory_xact_lock($1, $2)`, sealsWith, keyLock(id)))
+			alone, err := scanOne[bool](tx.get(ctx, `SELECT pg_try_advisory_xact_lock($1, $2)`,
+				sealsWith, keyLock(id)))
 			if err != nil {
 				return err
 			}
@@ -144,5 +146,5 @@ func (tx *Tx) retire(ctx context.Context, r Rotation, user string) error {
 		return nil
 	}
 	detail := fmt.Sprintf("from %s to %s", strings.Join(r.Retired, ", "), tx.keys.CurrentID())
-	return tx.Audit(ctx, api.AuditEntry{User: user, Action: "database.rotate_key", Outcome: api.OutcomeOK, Detail: detail})
+	return tx.AuditOK(ctx, user, "database.rotate_key", detail)
 }

@@ -30,15 +30,18 @@ type Run struct {
 }
 
 const selectRun = `
-	SELECT r.seq, r.id, r.cluster_id, c.name, r.operation, r.status, r.user_name, r.request_version, r.may_pick_older, r.allow_destroy,
-		r.has_turn, r.job_id, r.attempt, r.template_version, r.approved_by, r.canceled_by, r.log_size, r.drift_check, r.options,
+	SELECT r.seq, r.id, r.cluster_id, c.name, r.operation, r.status, r.user_name,
+		r.request_version, r.may_pick_older, r.allow_destroy, r.has_turn, r.job_id, r.attempt,
+		r.template_version, r.approved_by, r.canceled_by, r.log_size, r.drift_check, r.options,
 		r.created_at, r.started_at, r.finished_at, r.touched_at, r.error, r.report
 	FROM runs r LEFT JOIN clusters c ON c.id = r.cluster_id`
 
 func scanRun(r row) (run Run, err error) {
-	err = r.into(&run.Seq, &run.ID, &run.ClusterID, &run.Cluster, &run.Operation, &run.Status, &run.User, &run.RequestVersion, &run.MayPickOlder, &run.AllowDestroy,
-		&run.HasTurn, &run.jobID, &run.Attempt, &run.TemplateVersion, &run.ApprovedBy, &run.CanceledBy, &run.LogSize, &run.DriftCheck, asJSON(&run.Options),
-		timestamp{&run.CreatedAt}, optionalTime{&run.StartedAt}, optionalTime{&run.FinishedAt}, timestamp{&run.TouchedAt}, &run.Error, asJSON(&run.Report))
+	err = r.into(&run.Seq, &run.ID, &run.ClusterID, &run.Cluster, &run.Operation, &run.Status, &run.User,
+		&run.RequestVersion, &run.MayPickOlder, &run.AllowDestroy, &run.HasTurn, &run.jobID, &run.Attempt,
+		&run.TemplateVersion, &run.ApprovedBy, &run.CanceledBy, &run.LogSize, &run.DriftCheck, asJSON(&run.Options),
+		timestamp{&run.CreatedAt}, optionalTime{&run.StartedAt}, optionalTime{&run.FinishedAt},
+		timestamp{&run.TouchedAt}, &run.Error, asJSON(&run.Report))
 	return run, err
 }
 
@@ -49,12 +52,14 @@ func (c conn) Run(ctx context.Context, id string) (Run, error) {
 
 // RunCluster names the cluster of a run.
 func (c conn) RunCluster(ctx context.Context, id string) (string, error) {
-	return scanOne[string](c.get(ctx, `SELECT c.name FROM runs r JOIN clusters c ON c.id = r.cluster_id WHERE r.id = $1`, id))
+	return scanOne[string](c.get(ctx,
+		`SELECT c.name FROM runs r JOIN clusters c ON c.id = r.cluster_id WHERE r.id = $1`, id))
 }
 
 // RunByKey returns the run that the user made on the cluster with this idempotency key.
 func (c conn) RunByKey(ctx context.Context, cluster Cluster, user, key string) (Run, error) {
-	return scanRun(c.get(ctx, selectRun+` WHERE r.cluster_id = $1 AND r.user_name = $2 AND r.idempotency_key = $3`, cluster.ID, user, key))
+	return scanRun(c.get(ctx, selectRun+` WHERE r.cluster_id = $1 AND r.user_name = $2 AND r.idempotency_key = $3`,
+		cluster.ID, user, key))
 }
 
 // ActiveRun returns the run that has the cluster's turn, the only one that may be using its state.
@@ -73,8 +78,8 @@ func (c conn) RunVariables(ctx context.Context, id string) (api.Variables, error
 
 // UnfinishedRuns counts the cluster's runs that have not ended, and those of them that are queued.
 func (c conn) UnfinishedRuns(ctx context.Context, cluster Cluster) (unfinished, queued int, err error) {
-	err = c.get(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'queued') FROM runs WHERE cluster_id = $1 AND finished_at IS NULL`,
-		cluster.ID).into(&unfinished, &queued)
+	err = c.get(ctx, `SELECT count(*), count(*) FILTER (WHERE status = 'queued') FROM runs
+		WHERE cluster_id = $1 AND finished_at IS NULL`, cluster.ID).into(&unfinished, &queued)
 	return unfinished, queued, err
 }
 
@@ -129,14 +134,18 @@ func (tx *Tx) AddRun(ctx context.Context, c Cluster, n NewRun) (Run, error) {
 	}
 	var seq int64
 	err = tx.get(ctx, `
-		INSERT INTO runs (id, cluster_id, operation, status, user_name, idempotency_key, request_version, template_version,
-			may_pick_older, allow_destroy, sealed_variables, drift_check, options, created_at, touched_at)
-		VALUES ($1, $2, $3, 'queued', $4, nullif($5, ''), $6, $6, $7, $8, $9, $10, $11, now_us(), now_us()) RETURNING seq`,
-		id, c.ID, string(n.Operation), n.User, n.IdempotencyKey, n.TemplateVersion, n.MayPickOlder, n.AllowDestroy, sealed, n.driftCheck, string(options)).into(&seq)
+		INSERT INTO runs (id, cluster_id, operation, status, user_name, idempotency_key, request_version,
+			template_version, may_pick_older, allow_destroy, sealed_variables, drift_check, options,
+			created_at, touched_at)
+		VALUES ($1, $2, $3, 'queued', $4, nullif($5, ''), $6, $6, $7, $8, $9, $10, $11, now_us(), now_us())
+			RETURNING seq`,
+		id, c.ID, string(n.Operation), n.User, n.IdempotencyKey, n.TemplateVersion, n.MayPickOlder, n.AllowDestroy,
+		sealed, n.driftCheck, string(options)).into(&seq)
 	if err != nil {
 		return Run{}, err
 	}
-	if err := tx.exec(ctx, `UPDATE clusters SET last_run = $2 WHERE id = $1 AND NOT $3`, c.ID, seq, n.driftCheck); err != nil {
+	err = tx.exec(ctx, `UPDATE clusters SET last_run = $2 WHERE id = $1 AND NOT $3`, c.ID, seq, n.driftCheck)
+	if err != nil {
 		return Run{}, err
 	}
 	if err := tx.cancelDriftCheck(ctx, c, n.User); err != nil {
@@ -179,7 +188,8 @@ func (tx *Tx) enqueue(ctx context.Context, runID string) error {
 	if err != nil {
 		return classify(err)
 	}
-	return tx.exec(ctx, `UPDATE runs SET has_turn = TRUE, job_id = $2, touched_at = now_us() WHERE id = $1`, runID, jobID)
+	return tx.exec(ctx, `UPDATE runs SET has_turn = TRUE, job_id = $2, touched_at = now_us() WHERE id = $1`,
+		runID, jobID)
 }
 
 // save writes the fields of a run that change in its life.
@@ -192,8 +202,8 @@ func (tx *Tx) save(ctx context.Context, r *Run) error {
 		}
 	}
 	err := tx.exec(ctx, `
-		UPDATE runs SET status = $2, has_turn = $3, attempt = $4, template_version = $5, approved_by = $6, canceled_by = $7,
-			started_at = $8, finished_at = $9, touched_at = $10, error = $11, report = $12
+		UPDATE runs SET status = $2, has_turn = $3, attempt = $4, template_version = $5, approved_by = $6,
+			canceled_by = $7, started_at = $8, finished_at = $9, touched_at = $10, error = $11, report = $12
 		WHERE id = $1`,
 		r.ID, string(r.Status), r.HasTurn, r.Attempt, r.TemplateVersion, r.ApprovedBy, r.CanceledBy,
 		micros(r.StartedAt), micros(r.FinishedAt), r.TouchedAt.UnixMicro(), r.Error, string(report))
@@ -222,6 +232,7 @@ func (c conn) Load(ctx context.Context) (l Load, err error) {
 		SELECT count(*) FILTER (WHERE status = 'queued'), count(*) FILTER (WHERE status = 'planning'),
 			count(*) FILTER (WHERE status = 'awaiting_approval'), count(*) FILTER (WHERE status = 'applying'),
 			(SELECT count(*) FROM clusters WHERE held_by <> '')
-		FROM runs WHERE finished_at IS NULL`).into(&l.Queued, &l.Planning, &l.AwaitingApproval, &l.Applying, &l.HeldClusters)
+		FROM runs WHERE finished_at IS NULL`).
+		into(&l.Queued, &l.Planning, &l.AwaitingApproval, &l.Applying, &l.HeldClusters)
 	return l, err
 }

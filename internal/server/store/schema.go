@@ -71,7 +71,8 @@ func (c conn) describe(ctx context.Context, name string) (t table, parents []str
 			t.sequence = col.name
 		}
 		return col, err
-	}, `SELECT c.name, c.type, c.pk AND s.sql LIKE '%AUTOINCREMENT%' FROM pragma_table_info($1) c, sqlite_schema s WHERE s.name = $1 ORDER BY c.cid`, name)
+	}, `SELECT c.name, c.type, c.pk AND s.sql LIKE '%AUTOINCREMENT%' FROM pragma_table_info($1) c, sqlite_schema s
+		WHERE s.name = $1 ORDER BY c.cid`, name)
 	if err != nil {
 		return t, nil, err
 	}
@@ -100,7 +101,8 @@ func (c conn) RequireEmpty(ctx context.Context) error {
 			return err
 		}
 		if used {
-			return fmt.Errorf("the target database is not empty (its table %s has rows), so nothing was copied; give a new one, on which no server has started", name)
+			return fmt.Errorf("the target database is not empty (its table %s has rows), so nothing was copied; "+
+				"give a new one, on which no server has started", name)
 		}
 	}
 	return nil

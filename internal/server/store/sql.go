@@ -83,10 +83,12 @@ func classify(err error) error {
 		return ErrNotFound
 	}
 	// Bad data, a broken constraint, bad SQL, and a trigger's refusal.
-	if pg, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains([]string{"22", "23", "42", "P0"}, pg.Code[:2]) {
+	pg, ok := errors.AsType[*pgconn.PgError](err)
+	if ok && slices.Contains([]string{"22", "23", "42", "P0"}, pg.Code[:2]) {
 		return err
 	}
-	if lite, ok := errors.AsType[*sqlite.Error](err); ok && slices.Contains([]int{sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG}, lite.Code()&0xff) {
+	faults := []int{sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG}
+	if lite, ok := errors.AsType[*sqlite.Error](err); ok && slices.Contains(faults, lite.Code()&0xff) {
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
@@ -185,7 +187,8 @@ func (f *filter) match(c conn, column string, patterns []string) string {
 
 // page returns the WHERE, ORDER BY and LIMIT clauses.
 func (f *filter) page(order string, limit int) string {
-	return fmt.Sprintf(" WHERE %s ORDER BY %s LIMIT %d", strings.Join(append(f.conditions, "TRUE"), " AND "), order, limit)
+	return fmt.Sprintf(" WHERE %s ORDER BY %s LIMIT %d",
+		strings.Join(append(f.conditions, "TRUE"), " AND "), order, limit)
 }
 
 // timestamp scans microseconds into a time. NULL leaves it zero.

@@ -34,17 +34,22 @@ func (c conn) SealState(clusterID int64, data []byte) SealedState {
 	w, _ := gzip.NewWriterLevel(&zipped, gzip.BestSpeed) // the level is valid, and a buffer does not fail
 	_, _ = w.Write(data)
 	_ = w.Close()
-	state := SealedState{size: len(data), checksum: fmt.Sprintf("%x", sha256.Sum256(data)), sealed: c.keys.Seal(stateLabel(clusterID), zipped.Bytes())}
+	state := SealedState{
+		size: len(data), checksum: fmt.Sprintf("%x", sha256.Sum256(data)),
+		sealed: c.keys.Seal(stateLabel(clusterID), zipped.Bytes()),
+	}
 	state.file, state.invalid = tfstate.Parse(data)
 	return state
 }
 
 const selectStateVersion = `
-	SELECT s.id, s.serial, s.lineage, s.objects, s.size, s.id = coalesce(c.state_id, 0), s.kept_aside, s.reason, s.run_id, s.user_name, s.created_at
+	SELECT s.id, s.serial, s.lineage, s.objects, s.size, s.id = coalesce(c.state_id, 0), s.kept_aside, s.reason,
+		s.run_id, s.user_name, s.created_at
 	FROM state_versions s JOIN clusters c ON c.id = s.cluster_id`
 
 func scanStateVersion(r row) (v api.StateVersion, err error) {
-	err = r.into(&v.ID, &v.Serial, &v.Lineage, &v.Objects, &v.Size, &v.Current, &v.KeptAside, &v.Reason, &v.Run, &v.User, timestamp{&v.CreatedAt})
+	err = r.into(&v.ID, &v.Serial, &v.Lineage, &v.Objects, &v.Size, &v.Current, &v.KeptAside, &v.Reason, &v.Run,
+		&v.User, timestamp{&v.CreatedAt})
 	return v, err
 }
 
@@ -84,7 +89,9 @@ func (c conn) StateVersion(ctx context.Context, clusterID int64, q StateQuery) (
 // State returns the file of one version.
 func (c conn) State(ctx context.Context, clusterID, id int64) ([]byte, error) {
 	var sealed []byte
-	if err := c.get(ctx, `SELECT sealed_state FROM state_versions WHERE cluster_id = $1 AND id = $2`, clusterID, id).into(&sealed); err != nil {
+	err := c.get(ctx, `SELECT sealed_state FROM state_versions WHERE cluster_id = $1 AND id = $2`,
+		clusterID, id).into(&sealed)
+	if err != nil {
 		return nil, err
 	}
 	zipped, err := c.keys.Open(stateLabel(clusterID), sealed)
@@ -100,8 +107,8 @@ func (c conn) State(ctx context.Context, clusterID, id int64) ([]byte, error) {
 
 // CurrentState returns nil, with no error, only if the cluster exists and has never had a state.
 func (c conn) CurrentState(ctx context.Context, clusterID int64) ([]byte, error) {
-	var id int64
-	if err := c.get(ctx, `SELECT coalesce(state_id, 0) FROM clusters WHERE id = $1`, clusterID).into(&id); err != nil || id == 0 {
+	id, err := scanOne[int64](c.get(ctx, `SELECT coalesce(state_id, 0) FROM clusters WHERE id = $1`, clusterID))
+	if err != nil || id == 0 {
 		return nil, err
 	}
 	return c.State(ctx, clusterID, id)
@@ -110,9 +117,11 @@ func (c conn) CurrentState(ctx context.Context, clusterID int64) ([]byte, error)
 // addState stores a version. Without a reason to keep it aside, it becomes current.
 func (tx *Tx) addState(ctx context.Context, clusterID int64, s SealedState, v api.StateVersion) (id int64, err error) {
 	err = tx.get(ctx, `
-		INSERT INTO state_versions (cluster_id, serial, lineage, objects, size, checksum, kept_aside, reason, run_id, user_name, created_at, sealed_state)
+		INSERT INTO state_versions (cluster_id, serial, lineage, objects, size, checksum, kept_aside, reason, run_id,
+			user_name, created_at, sealed_state)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, now_us(), $11) RETURNING id`,
-		clusterID, s.file.Serial, s.file.Lineage, s.file.Objects, s.size, s.checksum, v.Reason != "", v.Reason, v.Run, v.User, s.sealed).into(&id)
+		clusterID, s.file.Serial, s.file.Lineage, s.file.Objects, s.size, s.checksum, v.Reason != "", v.Reason, v.Run,
+		v.User, s.sealed).into(&id)
 	if err != nil || v.Reason != "" {
 		return id, err
 	}
@@ -133,7 +142,8 @@ func (tx *Tx) ReplaceState(ctx context.Context, c Cluster, s SealedState, user s
 
 // ResolveKeptAside records that an admin has adopted or discarded a state that was kept aside.
 func (tx *Tx) ResolveKeptAside(ctx context.Context, c Cluster, id int64) error {
-	return tx.get(ctx, `UPDATE state_versions SET kept_aside = FALSE WHERE cluster_id = $1 AND id = $2 AND kept_aside RETURNING id`, c.ID, id).into(&id)
+	return tx.get(ctx, `UPDATE state_versions SET kept_aside = FALSE
+		WHERE cluster_id = $1 AND id = $2 AND kept_aside RETURNING id`, c.ID, id).into(&id)
 }
 
 // addRunState stores what a run's engine wrote, unless that run has stored it
@@ -151,7 +161,8 @@ func (tx *Tx) addRunState(ctx context.Context, r Run, s SealedState, reason stri
 		return err
 	}
 	return tx.Audit(ctx, api.AuditEntry{
-		User: r.User, Action: "state.keep_aside", Cluster: r.Cluster, Run: r.ID, Outcome: api.OutcomeOK, Detail: fmt.Sprintf("version %d: %s", id, reason),
+		User: r.User, Action: "state.keep_aside", Cluster: r.Cluster, Run: r.ID, Outcome: api.OutcomeOK,
+		Detail: fmt.Sprintf("version %d: %s", id, reason),
 	})
 }
 
@@ -188,7 +199,8 @@ func (l *Lease) WriteState(ctx context.Context, s SealedState) error {
 // has the run's credential, and may start an engine of its own.
 func (c conn) discontinuity(ctx context.Context, clusterID int64, next tfstate.File) (string, error) {
 	var current tfstate.File
-	err := c.get(ctx, `SELECT s.lineage, s.serial FROM clusters c JOIN state_versions s ON s.id = c.state_id WHERE c.id = $1`, clusterID).into(&current.Lineage, &current.Serial)
+	err := c.get(ctx, `SELECT s.lineage, s.serial FROM clusters c JOIN state_versions s ON s.id = c.state_id
+		WHERE c.id = $1`, clusterID).into(&current.Lineage, &current.Serial)
 	switch {
 	case errors.Is(err, ErrNotFound):
 		return "", nil

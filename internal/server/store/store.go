@@ -82,7 +82,8 @@ func openPostgres(ctx context.Context, database string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(database)
 	if err != nil {
 		// The parser's message may quote the password.
-		return nil, errors.New("the database URL is not valid; its form is postgres://USER:PASSWORD@HOST:PORT/NAME?sslmode=MODE")
+		return nil, errors.New("the database URL is not valid; " +
+			"its form is postgres://USER:PASSWORD@HOST:PORT/NAME?sslmode=MODE")
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
@@ -115,9 +116,10 @@ func openPostgres(ctx context.Context, database string) (*Store, error) {
 
 // registerClock gives SQLite the now_us() that the first migration gives PostgreSQL.
 var registerClock = sync.OnceValue(func() error {
-	return sqlite.RegisterScalarFunction("now_us", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
-		return time.Now().UnixMicro(), nil
-	})
+	return sqlite.RegisterScalarFunction("now_us", 0,
+		func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+			return time.Now().UnixMicro(), nil
+		})
 })
 
 func openSQLite(_ context.Context, path string) (*Store, error) {
@@ -130,7 +132,8 @@ func openSQLite(_ context.Context, path string) (*Store, error) {
 		_ = file.Close()
 	}
 	address := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=busy_timeout(10000)"
-	writer, err := sql.Open("sqlite", address+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=journal_size_limit(8388608)")
+	writer, err := sql.Open("sqlite", address+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(8388608)")
 	if err != nil {
 		return nil, err
 	}
@@ -179,8 +182,9 @@ func (s *Store) UseKeys(ctx context.Context, keys *seal.Keyring) error {
 		}
 		for _, id := range ids {
 			if !keys.Has(id) {
-				return fmt.Errorf("wrong encryption key: this database is encrypted with the key whose id is %s, and the key given has the id %s; "+
-					"set TFGUARD_ENCRYPTION_KEY to the right key, or add that key to TFGUARD_OLD_ENCRYPTION_KEYS", id, keys.CurrentID())
+				return fmt.Errorf("wrong encryption key: this database is encrypted with the key whose id is %s, "+
+					"and the key given has the id %s; set TFGUARD_ENCRYPTION_KEY to the right key, "+
+					"or add that key to TFGUARD_OLD_ENCRYPTION_KEYS", id, keys.CurrentID())
 			}
 		}
 		if err := tx.requireReaders(ctx, keys.CurrentID()); err != nil {

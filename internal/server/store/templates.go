@@ -41,7 +41,8 @@ func (c conn) Templates(ctx context.Context, after string, limit int) ([]api.Tem
 func (c conn) Archive(ctx context.Context, digest string) (Archive, error) {
 	archive := Archive{Digest: digest}
 	var sealed []byte
-	err := c.get(ctx, `SELECT sealed_archive, provider_locks FROM archives WHERE digest = $1`, digest).into(&sealed, &archive.ProviderLocks)
+	err := c.get(ctx, `SELECT sealed_archive, provider_locks FROM archives WHERE digest = $1`, digest).
+		into(&sealed, &archive.ProviderLocks)
 	if err != nil {
 		return archive, err
 	}
@@ -50,7 +51,9 @@ func (c conn) Archive(ctx context.Context, digest string) (Archive, error) {
 }
 
 // Publish adds t as the next version of its name, unless the newest has the same content.
-func (tx *Tx) Publish(ctx context.Context, t api.Template, archive Archive) (newest api.Template, added bool, err error) {
+func (tx *Tx) Publish(
+	ctx context.Context, t api.Template, archive Archive,
+) (newest api.Template, added bool, err error) {
 	if err := tx.lockGlobally(ctx); err != nil {
 		return newest, false, err
 	}
@@ -62,12 +65,14 @@ func (tx *Tx) Publish(ctx context.Context, t api.Template, archive Archive) (new
 	if err != nil {
 		return newest, false, err
 	}
-	err = tx.exec(ctx, `INSERT INTO archives (digest, sealed_archive, provider_locks) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+	err = tx.exec(ctx, `INSERT INTO archives (digest, sealed_archive, provider_locks)
+		VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 		archive.Digest, tx.keys.Seal("archives:"+archive.Digest, archive.Packed), archive.ProviderLocks)
 	if err != nil {
 		return newest, false, err
 	}
-	err = tx.exec(ctx, `INSERT INTO templates (name, version, digest, variables, created_by, created_at) VALUES ($1, $2, $3, $4, $5, now_us())`,
+	err = tx.exec(ctx, `INSERT INTO templates (name, version, digest, variables, created_by, created_at)
+		VALUES ($1, $2, $3, $4, $5, now_us())`,
 		t.Name, newest.Version+1, archive.Digest, string(variables), t.CreatedBy)
 	if err != nil {
 		return newest, false, err

@@ -21,13 +21,15 @@ const (
 )
 
 func scanToken(r row) (t Token, err error) {
-	err = r.into(&t.Seq, &t.ID, &t.User, &t.Role, asJSON(&t.Clusters), optionalTime{&t.ExpiresAt}, &t.CreatedBy, timestamp{&t.CreatedAt})
+	err = r.into(&t.Seq, &t.ID, &t.User, &t.Role, asJSON(&t.Clusters), optionalTime{&t.ExpiresAt}, &t.CreatedBy,
+		timestamp{&t.CreatedAt})
 	return t, err
 }
 
 // ValidToken returns the token with this hash, unless it is revoked or has expired.
 func (c conn) ValidToken(ctx context.Context, hash string) (Token, error) {
-	return scanToken(c.get(ctx, selectToken+` WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now_us())`, hash))
+	return scanToken(c.get(ctx,
+		selectToken+` WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now_us())`, hash))
 }
 
 // Tokens lists the tokens that are not revoked, newest first.
@@ -43,7 +45,8 @@ func (tx *Tx) TokenHistory(ctx context.Context, hash string) (anyMade, thisMade 
 	if err := tx.lockGlobally(ctx); err != nil {
 		return false, false, err
 	}
-	err = tx.get(ctx, `SELECT EXISTS (SELECT 1 FROM tokens), EXISTS (SELECT 1 FROM tokens WHERE hash = $1)`, hash).into(&anyMade, &thisMade)
+	err = tx.get(ctx, `SELECT EXISTS (SELECT 1 FROM tokens), EXISTS (SELECT 1 FROM tokens WHERE hash = $1)`, hash).
+		into(&anyMade, &thisMade)
 	return anyMade, thisMade, err
 }
 
@@ -56,15 +59,18 @@ func (tx *Tx) AddToken(ctx context.Context, t api.NewToken, hash, createdBy stri
 	return scanToken(tx.get(ctx, `
 		INSERT INTO tokens (id, hash, user_name, role, clusters, expires_at, created_by, created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, now_us()) RETURNING `+tokenColumns,
-		"tok-"+strings.ToLower(rand.Text()[:16]), hash, t.User, string(t.Role), string(clusters), micros(t.ExpiresAt), createdBy))
+		"tok-"+strings.ToLower(rand.Text()[:16]), hash, t.User, string(t.Role), string(clusters), micros(t.ExpiresAt),
+		createdBy))
 }
 
 // RevokeToken ends a token. Its hash is kept, so that it cannot come back.
 func (tx *Tx) RevokeToken(ctx context.Context, id string) (Token, error) {
-	return scanToken(tx.get(ctx, `UPDATE tokens SET revoked_at = now_us() WHERE id = $1 AND revoked_at IS NULL RETURNING `+tokenColumns, id))
+	return scanToken(tx.get(ctx,
+		`UPDATE tokens SET revoked_at = now_us() WHERE id = $1 AND revoked_at IS NULL RETURNING `+tokenColumns, id))
 }
 
 // RevokeTokensBy ends every token with this creator.
 func (tx *Tx) RevokeTokensBy(ctx context.Context, createdBy string) error {
-	return tx.exec(ctx, `UPDATE tokens SET revoked_at = now_us() WHERE created_by = $1 AND revoked_at IS NULL`, createdBy)
+	return tx.exec(ctx, `UPDATE tokens SET revoked_at = now_us() WHERE created_by = $1 AND revoked_at IS NULL`,
+		createdBy)
 }

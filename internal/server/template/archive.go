@@ -108,7 +108,8 @@ func (u *unpacker) extract(header *tar.Header, content io.Reader) error {
 	case ignored(name):
 		return nil
 	case isState(name) && header.Size > 0:
-		return errors.New("a template holds no state: leave it out, and give it to a cluster with PUT /v1/clusters/NAME/state")
+		return errors.New("a template holds no state: leave it out, " +
+			"and give it to a cluster with PUT /v1/clusters/NAME/state")
 	case isState(name):
 		return nil
 	case !utf8.ValidString(name):
@@ -203,7 +204,8 @@ func isLocal(name string) bool { return filepath.IsLocal(name) && !strings.Conta
 // ignored reports whether a path is a working file, such as .git or .terraform, and no part of the configuration.
 func ignored(name string) bool {
 	return name == "terraform.tfstate.backup" || slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return part == ".git" || part == dataDir || part == ".tfguard" || strings.HasPrefix(part, "._") // macOS's tar adds ._ files
+		// macOS's tar adds ._ files.
+		return part == ".git" || part == dataDir || part == ".tfguard" || strings.HasPrefix(part, "._")
 	})
 }
 

@@ -21,7 +21,8 @@ func serveEmptyState(ctx context.Context) (address string, stop func(), err erro
 }
 
 func errOwnBackend() error {
-	return invalid("one of its override files sets a backend that would win over the server's; remove that block, since the server holds the state")
+	return invalid("one of its override files sets a backend that would win over the server's; " +
+		"remove that block, since the server holds the state")
 }
 
 // checkBackend makes sure that no setting can send a cluster's state elsewhere.

@@ -59,7 +59,9 @@ func (c *Cache) Open() error {
 func (c *Cache) ServerPolicy() (*policy.Policy, error) { return policy.Load("", c.PolicyPaths...) }
 
 // withEntry calls prepare unless the digest is ready.
-func (c *Cache) withEntry(ctx context.Context, digest string, prepare func(dir string) (*Prepared, error)) (*Prepared, error) {
+func (c *Cache) withEntry(
+	ctx context.Context, digest string, prepare func(dir string) (*Prepared, error),
+) (*Prepared, error) {
 	stored, _ := c.entries.LoadOrStore(digest, &entry{lock: make(chan struct{}, 1)})
 	e, _ := stored.(*entry)
 	select {
@@ -122,7 +124,9 @@ func (c *Cache) fetch(ctx context.Context, digest string) (staged, providerLocks
 }
 
 // PrepareUpload unpacks and validates an upload, and returns what to store.
-func (c *Cache) PrepareUpload(ctx context.Context, upload io.Reader) (archive store.Archive, variables map[string]api.Variable, err error) {
+func (c *Cache) PrepareUpload(
+	ctx context.Context, upload io.Reader,
+) (archive store.Archive, variables map[string]api.Variable, err error) {
 	staged, err := c.stage(upload, c.Limits)
 	if err != nil {
 		return archive, nil, err
@@ -140,7 +144,9 @@ func (c *Cache) PrepareUpload(ctx context.Context, upload io.Reader) (archive st
 	case err == nil:
 		p, err = c.Get(ctx, archive.Digest) // with the providers that were chosen then
 	case errors.Is(err, store.ErrNotFound):
-		p, err = c.withEntry(ctx, archive.Digest, func(dir string) (*Prepared, error) { return c.install(ctx, staged, dir, true) })
+		p, err = c.withEntry(ctx, archive.Digest, func(dir string) (*Prepared, error) {
+			return c.install(ctx, staged, dir, true)
+		})
 	}
 	if err != nil {
 		return archive, nil, err

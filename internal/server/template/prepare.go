@@ -47,14 +47,16 @@ type Prepared struct {
 func (c *Cache) load(ctx context.Context, dir string) (*Prepared, error) {
 	p := &Prepared{Dir: dir, cache: c}
 	if files, _ := tfconfig.Files(dir, true); len(files) == 0 {
-		return nil, invalid("there is no .tf file at the top of the archive; pack the directory's contents, with `tar -czf template.tar.gz -C DIR .`")
+		return nil, invalid("there is no .tf file at the top of the archive; " +
+			"pack the directory's contents, with `tar -czf template.tar.gz -C DIR .`")
 	}
 	if err := p.readConfig(); err != nil {
 		return nil, err
 	}
 	search := c.Engine
-	search.Env = c.Env
-	search.Name, search.Version, search.Dir = cmp.Or(search.Name, p.Config.Engine.Name), cmp.Or(search.Version, p.Config.Engine.Version), dir
+	search.Env, search.Dir = c.Env, dir
+	search.Name = cmp.Or(search.Name, p.Config.Engine.Name)
+	search.Version = cmp.Or(search.Version, p.Config.Engine.Version)
 	var err error
 	if p.Binary, err = engine.Find(ctx, search); err != nil {
 		return nil, invalid("this server has no engine for it: %w", err)
@@ -116,12 +118,16 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 	defer stop()
 
 	var diagnostics bytes.Buffer
-	e := &engine.Engine{Binary: p.Binary, Dir: p.Dir, Stderr: &diagnostics, Env: append(slices.Clone(p.cache.Env), "TF_HTTP_ADDRESS="+address)}
+	e := &engine.Engine{
+		Binary: p.Binary, Dir: p.Dir, Stderr: &diagnostics,
+		Env: append(slices.Clone(p.cache.Env), "TF_HTTP_ADDRESS="+address),
+	}
 	if err := e.Init(ctx); err != nil {
 		if ctx.Err() != nil {
 			return err
 		}
-		return invalid("%s init failed:\n%s", p.Binary.Name(), cmp.Or(strings.TrimSpace(diagnostics.String()), err.Error()))
+		return invalid("%s init failed:\n%s", p.Binary.Name(),
+			cmp.Or(strings.TrimSpace(diagnostics.String()), err.Error()))
 	}
 	if err := checkBackend(e); err != nil {
 		return err

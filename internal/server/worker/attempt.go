@@ -58,7 +58,10 @@ func (p *Pool) work(ctx context.Context, runID string) error {
 		p.Log.Error("cannot start a run", "run_id", runID, "error", err)
 		return err
 	}
-	a := &attempt{Pool: p, lease: lease, log: p.Log.With("run_id", runID, "cluster", lease.Run.Cluster, "attempt", lease.Run.Attempt)}
+	a := &attempt{
+		Pool: p, lease: lease,
+		log: p.Log.With("run_id", runID, "cluster", lease.Run.Cluster, "attempt", lease.Run.Attempt),
+	}
 	a.run(ctx, claimed)
 	return nil
 }
@@ -79,14 +82,16 @@ func (a *attempt) run(ctx context.Context, claimed time.Time) {
 	watchers.Go(func() { a.watch(leaseCtx) })
 
 	a.output = newRunLog(a.lease.Run.LogSize, func(offset int64, lines []byte) {
-		if err := retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.AppendLog(ctx, offset, lines) }); err != nil {
+		err := retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.AppendLog(ctx, offset, lines) })
+		if err != nil {
 			a.log.Warn("part of the run's log is lost", "error", err)
 		}
 	})
 	verdict, err := a.execute(engineCtx)
 	outcome := a.outcome(verdict, err, context.Cause(engineCtx))
 	a.output.Close()
-	if err := retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.Release(ctx, outcome) }); err != nil {
+	err = retryOutage(a.aborted, func(ctx context.Context) error { return a.lease.Release(ctx, outcome) })
+	if err != nil {
 		a.log.Warn("the run's outcome was not recorded", "outcome", outcome.Status, "error", err)
 	}
 }
@@ -137,7 +142,8 @@ func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables
 	if err := a.checkReviewed(ctx); err != nil {
 		return err
 	}
-	if a.mayNeedApproval() && (verdict.Fingerprint != "" || a.lease.Run.Operation == report.Destroy && verdict.Changes) {
+	destroys := verdict.Fingerprint != "" || a.lease.Run.Operation == report.Destroy && verdict.Changes
+	if a.mayNeedApproval() && destroys {
 		if err := retryOutage(ctx, a.checkNoApprovalRequired); err != nil {
 			return err
 		}
@@ -172,7 +178,8 @@ func (a *attempt) outcome(verdict *report.Report, err, stopped error) store.Outc
 	is := func(target error) bool { return errors.Is(err, target) || errors.Is(stopped, target) }
 	switch {
 	case a.applying && a.stateIncomplete:
-		o.Status, o.Error = api.Interrupted, "the engine ended without saving all of its state; an admin must recover the cluster"
+		o.Status = api.Interrupted
+		o.Error = "the engine ended without saving all of its state; an admin must recover the cluster"
 	case err == nil && verdict.Refused():
 		o.Status = api.Refused
 	case err == nil:
@@ -182,7 +189,8 @@ func (a *attempt) outcome(verdict *report.Report, err, stopped error) store.Outc
 	case a.applying && is(store.ErrCanceled):
 		o.Error = "canceled while it was applying; what was done until then is in the state"
 	case a.applying && stopped != nil:
-		o.Status, o.Error = api.Interrupted, fmt.Sprintf("the apply was stopped because %v; an admin must recover the cluster", stopped)
+		o.Status = api.Interrupted
+		o.Error = fmt.Sprintf("the apply was stopped because %v; an admin must recover the cluster", stopped)
 	case is(store.ErrCanceled):
 		o.Status = api.Canceled
 	case !a.applying && (stopped != nil || a.stateOutage || is(store.ErrUnavailable)):

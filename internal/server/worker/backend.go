@@ -66,7 +66,10 @@ type session struct {
 // open starts a session. ctx is the engine's: once that is interrupted, requests no longer wait for the database,
 // since the engine saves its state before it stops applying.
 func (b *backend) open(ctx context.Context, lease *store.Lease, st *store.Store) *session {
-	s := &session{backend: b, lease: lease, store: st, retryCtx: ctx, user: fmt.Sprint(lease.Run.ID, ".", lease.Run.Attempt), password: rand.Text()}
+	s := &session{
+		backend: b, lease: lease, store: st, retryCtx: ctx, user: fmt.Sprint(lease.Run.ID, ".", lease.Run.Attempt),
+		password: rand.Text(),
+	}
 	b.sessions.Store(s.user, s)
 	return s
 }

@@ -109,7 +109,8 @@ func (d *runDir) recoverState(ctx context.Context, engineEnded bool) (found bool
 	}
 	err = retryOutage(ctx, func(ctx context.Context) error { return d.store.KeepAside(ctx, string(runID), state) })
 	if errors.Is(err, store.ErrNotFound) {
-		err = fmt.Errorf("%s is a state that %s could not save, and the database no longer has that run; give the file to a cluster or remove it", path, runID)
+		err = fmt.Errorf("%s is a state that %s could not save, and the database no longer has that run; "+
+			"give the file to a cluster or remove it", path, runID)
 	}
 	return true, err
 }

@@ -31,7 +31,8 @@ type inputs struct {
 func (a *attempt) loadInputs(ctx context.Context) (in inputs, err error) {
 	r, c := a.lease.Run, a.lease.Cluster
 	if r.TemplateVersion < c.TemplateVersion && !r.MayPickOlder {
-		return in, fmt.Errorf("the cluster has moved on to version %d of its template, and only an admin may go back to %d", c.TemplateVersion, r.TemplateVersion)
+		return in, fmt.Errorf("the cluster has moved on to version %d of its template, "+
+			"and only an admin may go back to %d", c.TemplateVersion, r.TemplateVersion)
 	}
 	t, err := a.Store.Template(ctx, c.Template, r.TemplateVersion)
 	if err != nil {
@@ -112,15 +113,20 @@ func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
 			Binary: in.template.Binary, Dir: dir.config(), Env: env, Stdout: a.output, Stderr: a.output.stream(),
 			Setup: engine.InitOptions{Never: true}, // it would write to the providers that other runs are using
 		},
-		Policy:  in.policy,
-		Hooks:   hook.Runner{Hooks: in.template.Config.Hooks, Ledger: ledger{a}, Dir: dir.config(), Env: env, Output: a.hookLog()},
+		Policy: in.policy,
+		Hooks: hook.Runner{
+			Hooks: in.template.Config.Hooks, Ledger: ledger{a}, Dir: dir.config(), Env: env, Output: a.hookLog(),
+		},
 		Scratch: dir.scratch(),
 	}
 	request := run.Request{
-		Operation: r.Operation, Cluster: r.Cluster, AllowDestroy: r.AllowDestroy, Strict: a.Strict || r.Options.Strict, Values: in.values,
+		Operation: r.Operation, Cluster: r.Cluster, AllowDestroy: r.AllowDestroy, Values: in.values,
+		Strict:         a.Strict || r.Options.Strict,
 		PreviewDestroy: r.Options.Previews == report.Destroy,
 		Inspect:        func(file *plan.File) error { return a.inspect(file, in) },
-		Proceed:        func(ctx context.Context, verdict *report.Report) error { return a.proceed(ctx, verdict, in.variables) },
+		Proceed: func(ctx context.Context, verdict *report.Report) error {
+			return a.proceed(ctx, verdict, in.variables)
+		},
 	}
 	planFile := filepath.Join(dir.scratch(), "approval.tfplan")
 	switch {

@@ -37,7 +37,8 @@ func digestOf(file *plan.File, templateVersion int, in inputs) ([]byte, error) {
 				return nil, err
 			}
 			change := fmt.Appendf(nil, "%q %q %q %q %t %q %q %q",
-				c.Address, c.PreviousAddress, c.Deposed, c.Verbs, c.Importing, []byte(body.Before), []byte(body.After), []byte(body.AfterUnknown))
+				c.Address, c.PreviousAddress, c.Deposed, c.Verbs, c.Importing, []byte(body.Before), []byte(body.After),
+				[]byte(body.AfterUnknown))
 			changes = append(changes, fmt.Sprintf("%x", sha256.Sum256(change)))
 		}
 		slices.Sort(changes) // the engine promises no order
@@ -57,7 +58,8 @@ func (a *attempt) checkReviewed(ctx context.Context) error {
 		return fmt.Errorf("read what %s showed: %w", r.Options.Reviewed, err)
 	}
 	if !bytes.Equal(shown, a.digest) {
-		return fmt.Errorf("the plan is no longer the one that %s showed, so nothing was changed; start again to see the new one", r.Options.Reviewed)
+		return fmt.Errorf("the plan is no longer the one that %s showed, so nothing was changed; "+
+			"start again to see the new one", r.Options.Reviewed)
 	}
 	return nil
 }

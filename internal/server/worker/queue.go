@@ -52,7 +52,9 @@ type queue struct {
 	client *river.Client[*sql.Tx]
 }
 
-func newQueue(s *store.Store, size int, log *slog.Logger, work func(ctx context.Context, runID string) error) (queue, error) {
+func newQueue(
+	s *store.Store, size int, log *slog.Logger, work func(ctx context.Context, runID string) error,
+) (queue, error) {
 	config := &river.Config{
 		Logger:                      slog.New(warningsOnly{log.Handler()}),
 		MaxAttempts:                 1, // the store decides whether a run is retried
