@@ -10,14 +10,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/redact"
 )
 
 // Variables are a template's inputs, by name.
 type Variables map[string]json.RawMessage
 
 // Masked stands in for the value of a sensitive variable.
-const Masked = plan.Masked
+const Masked = redact.Masked
 
 // A Template is one version of a published configuration.
 type Template struct {

@@ -74,6 +74,7 @@ func checkServer(t *testing.T, r release, config server.Config, recordingFile st
 	owner.Get("/v1/clusters/dev").Want(http.StatusOK)
 	owner.Get("/v1/clusters/hooks").Want(http.StatusForbidden)
 	queued, waiting := onlyRun(t, s.Client, api.Queued), onlyRun(t, s.Client, api.AwaitingApproval)
+	preview := listRuns(s.Client, "/v1/clusters/dev/runs?status=succeeded")[0]
 	s.Stop()
 
 	config.Workers = 2
@@ -86,12 +87,18 @@ func checkServer(t *testing.T, r release, config server.Config, recordingFile st
 	s.Post("/v1/clusters/held/apply", "{}").Want(http.StatusConflict, "is held")
 	s.Post("/v1/clusters/held/recover", "{}").Want(http.StatusOK, `"held":false`)
 
-	refused := st.Decode[api.List[api.Run]](s.Get("/v1/clusters/dev/runs?status=refused"), http.StatusOK).Items[0]
-	again := api.ApplyRequest{AllowDestroy: refused.Report.Fingerprint}
+	// The fingerprint in the release's refusal still waives the same destruction.
+	refused := listRuns(s.Client, "/v1/clusters/dev/runs?status=refused")[0]
+	again := api.PreviewRequest{AllowDestroy: refused.Report.Fingerprint}
 	again.VariablesFrom = refused.ID
-	s.Run("dev", report.Apply, again, api.Succeeded)
-	s.Get("/v1/clusters/dev/outputs").Want(http.StatusOK, `"v2"`, "dummy-dev")
+	s.Run("dev", "preview", again, api.Succeeded)
 
+	t.Run("reviewed preview", func(t *testing.T) {
+		needSameVersion(t)
+		request := api.ApplyRequest{Reviewed: preview.ID}
+		request.VariablesFrom = preview.ID
+		s.For(t).Run("dev", report.Apply, request, api.Succeeded)
+	})
 	t.Run("approval", func(t *testing.T) {
 		needSameVersion(t)
 		approve, approval := "/v1/runs/"+waiting.ID+"/approve", api.Approval{Fingerprint: waiting.Report.Fingerprint}
@@ -102,9 +109,13 @@ func checkServer(t *testing.T, r release, config server.Config, recordingFile st
 	})
 }
 
+func listRuns(c *st.Client, path string) []api.Run {
+	return st.Decode[api.List[api.Run]](c.Get(path), http.StatusOK).Items
+}
+
 func onlyRun(t *testing.T, c *st.Client, status api.Status) api.Run {
 	t.Helper()
-	runs := st.Decode[api.List[api.Run]](c.Get("/v1/runs?status="+string(status)), http.StatusOK).Items
+	runs := listRuns(c, "/v1/runs?status="+string(status))
 	if len(runs) != 1 {
 		t.Fatalf("%d runs are %s, want 1", len(runs), status)
 	}

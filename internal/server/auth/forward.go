@@ -6,4 +6,7 @@ import "github.com/tfguard/tfguard/internal/api"
 type Principal = api.Principal // FORWARD: use api.Principal
 
 // Roles that the command line's tests name.
-const Viewer, Destroyer = api.Viewer, api.Destroyer // FORWARD: use api.Viewer and api.Destroyer
+const (
+	Viewer    = api.Viewer    // FORWARD: use api.Viewer
+	Destroyer = api.Destroyer // FORWARD: use api.Destroyer
+)

@@ -12,6 +12,7 @@ import (
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/run/hook"
@@ -47,7 +48,7 @@ func (a *attempt) loadInputs(ctx context.Context) (in inputs, err error) {
 	a.output.hide(in.template.Secrets(append(in.template.Fallbacks(), in.variables)...)...)
 	for name, value := range c.Values {
 		if c.Masks(name) { // even if the next version does not mark it sensitive
-			a.output.hide(plan.Scalars([]byte(value))...)
+			a.output.hide(redact.Scalars([]byte(value))...)
 		}
 	}
 	if in.values, err = in.template.Values(c.Name, in.variables); err != nil {

@@ -32,13 +32,13 @@ func digestOf(file *plan.File, templateVersion int, in inputs) ([]byte, error) {
 		fmt.Fprintf(sum, "%t %q\n", p.ChangesOutputs, slices.Sorted(slices.Values(p.Invocations)))
 		var changes []string
 		for _, c := range p.Changes {
-			body, err := c.Body()
+			diff, err := c.Diff()
 			if err != nil {
 				return nil, err
 			}
 			change := fmt.Appendf(nil, "%q %q %q %q %t %q %q %q",
-				c.Address, c.PreviousAddress, c.Deposed, c.Verbs, c.Importing, []byte(body.Before), []byte(body.After),
-				[]byte(body.AfterUnknown))
+				c.Address, c.PreviousAddress, c.Deposed, c.Verbs, c.Importing,
+				diff.Before.JSON(), diff.After.JSON(), diff.After.UnknownJSON())
 			changes = append(changes, fmt.Sprintf("%x", sha256.Sum256(change)))
 		}
 		slices.Sort(changes) // the engine promises no order
