@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,44 +18,63 @@ func (p *Plan) AllSecrets() (redact.Secrets, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []string
-	var document struct {
-		Changes  []markedEntry `json:"resource_changes"`
-		Drift    []markedEntry `json:"resource_drift"`
-		Deferred []struct {
-			Change markedEntry `json:"resource_change"`
-		} `json:"deferred_changes"`
-		Invocations []markedEntry          `json:"action_invocations"`
-		Outputs     map[string]markedEntry `json:"output_changes"`
-		Planned     markedValues           `json:"planned_values"`
-		Prior       struct {
-			Values markedValues `json:"values"`
-		} `json:"prior_state"`
-		Configuration struct {
-			Root configModule `json:"root_module"`
-		} `json:"configuration"`
+	var configuration struct {
+		Root configModule `json:"root_module"`
 	}
-	readEntry := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, _ *markedEntry) error {
-		return readMarked(dec, func(scalar *tree) { found = append(found, scalar.text()) })
-	})
-	if json.UnmarshalRead(p.JSON(), &document, Lenient(), json.WithUnmarshalers(readEntry)) != nil {
+	if p.configuration.length > 0 && json.UnmarshalRead(p.Configuration(), &configuration, Lenient()) != nil {
 		// The decoder's own message can quote a secret.
-		return nil, errors.New("cannot find the plan's secrets: its JSON is not as the engine writes it")
+		return nil, errors.New("find the plan's secrets: its configuration is not as the engine writes it")
 	}
-	return secrets.With(append(found, document.Configuration.Root.secrets(nil)...)...), nil
+	s := markScanner{newScanner(p.source, p.whole.offset), configuration.Root.secrets(nil)}
+	s.members(s.section)
+	if s.err != nil {
+		return nil, fmt.Errorf("find the plan's secrets: %w", s.err)
+	}
+	return secrets.With(s.found...), nil
 }
 
-// markedEntry is an object with values and their sensitive marks. It stores nothing, so the plan is never in memory.
-type markedEntry struct{}
-
-type markedValues struct {
-	Outputs map[string]markedEntry `json:"outputs"`
-	Root    markedModule           `json:"root_module"`
+// markScanner collects the strings and numbers that a plan marks sensitive, one resource or output at a time.
+type markScanner struct {
+	*scanner
+	found []string
 }
 
-type markedModule struct {
-	Resources []markedEntry  `json:"resources"`
-	Children  []markedModule `json:"child_modules"`
+func (s *markScanner) section(name []byte) {
+	switch string(name) {
+	case "resource_changes", "resource_drift", "deferred_changes", "action_invocations", "resources":
+		s.array(s.entry)
+	case "output_changes", "outputs":
+		s.members(func([]byte) { s.entry() })
+	case "planned_values", "prior_state", "values", "root_module":
+		s.members(s.section)
+	case "child_modules":
+		s.array(func() { s.members(s.section) })
+	default:
+		s.skip()
+	}
+}
+
+func (s *markScanner) entry() {
+	if s.expect('{', "an object") {
+		s.collect(&tree{raw: s.value()})
+	}
+}
+
+// marksOf names, for each field that has values, the field that has their sensitive marks.
+var marksOf = map[string]string{
+	"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values",
+	"value": "sensitive", "config_values": "config_sensitive",
+}
+
+func (s *markScanner) collect(entry *tree) {
+	if !entry.is('{') || !entry.mayHaveTrue() {
+		return
+	}
+	for values, marks := range marksOf {
+		entry.field(values).eachMarked(entry.field(marks), func(t *tree) { s.found = append(s.found, t.text()) })
+	}
+	s.collect(entry.field("resource_change"))
+	s.collect(entry.field("change"))
 }
 
 type configModule struct {
@@ -86,31 +106,4 @@ func (m configModule) secrets(arguments map[string]constant) (found []string) {
 		found = append(found, call.Module.secrets(call.Arguments)...)
 	}
 	return found
-}
-
-// readMarked reads one markedEntry, and visits its sensitive strings and numbers.
-func readMarked(dec *jsontext.Decoder, visit func(scalar *tree)) error {
-	var entry struct {
-		Change          markedEntry    `json:"change"`
-		Before          jsontext.Value `json:"before"`
-		BeforeSensitive jsontext.Value `json:"before_sensitive"`
-		After           jsontext.Value `json:"after"`
-		AfterSensitive  jsontext.Value `json:"after_sensitive"`
-		Values          jsontext.Value `json:"values"`
-		SensitiveValues jsontext.Value `json:"sensitive_values"`
-		Value           jsontext.Value `json:"value"`
-		Sensitive       jsontext.Value `json:"sensitive"`
-		Config          jsontext.Value `json:"config_values"`
-		ConfigSensitive jsontext.Value `json:"config_sensitive"`
-	}
-	if err := json.UnmarshalDecode(dec, &entry); err != nil {
-		return err
-	}
-	collect := func(value, marks jsontext.Value) { (&tree{raw: value}).eachMarked(&tree{raw: marks}, visit) }
-	collect(entry.Before, entry.BeforeSensitive)
-	collect(entry.After, entry.AfterSensitive)
-	collect(entry.Values, entry.SensitiveValues)
-	collect(entry.Value, entry.Sensitive)
-	collect(entry.Config, entry.ConfigSensitive)
-	return nil
 }
