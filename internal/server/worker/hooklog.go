@@ -20,7 +20,7 @@ func (l *hookLog) Write(p []byte) (int, error) { return l.open().Write(p) }
 func (a *attempt) hookLog() *hookLog {
 	return &hookLog{sync.OnceValue(func() io.Writer {
 		stream := a.output.stream()
-		if err := persist(a.aborted, a.hideSensitiveOutputs); err != nil {
+		if err := retryOutage(a.aborted, a.hideSensitiveOutputs); err != nil {
 			fmt.Fprintf(stream, "tfguard: the hooks' output is omitted because it cannot be masked: %v\n", err)
 			return io.Discard
 		}
