@@ -11,6 +11,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -27,6 +28,7 @@ linters:
         - (*os.File).Close
         - (*archive/zip.ReadCloser).Close
         - (*database/sql.Rows).Close
+        - (*net.UnixListener).Close
         - (*github.com/gofrs/flock.Flock).Close
         - (*github.com/tfguard/tfguard/internal/plan.File).Close
         - os.Remove
@@ -34,6 +36,10 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    forbidigo:
+      forbid:
+        - pattern: ^os\.(Chdir|Getwd|Getenv|LookupEnv|Environ|Setenv)$
+          msg: one process runs many roots, so the directory and the environment come in as parameters
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -51,7 +57,19 @@ linters:
         plan-is-the-bottom:
           files: ["**/internal/plan/**", "!$test"]
           deny:
-            - { pkg: github.com/tfguard/tfguard, desc: plan imports nothing of tfguard's }
+            - { pkg: github.com/tfguard/tfguard, desc: plan imports nothing of tfguard's but redact }
+          list-mode: lax
+          allow: [github.com/tfguard/tfguard/internal/plan, github.com/tfguard/tfguard/internal/redact]
+        wire-types-stand-alone:
+          files: ["**/internal/api/**", "**/internal/report/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/tfguard/tfguard/internal/policy, desc: a client needs no policy engine }
+            - { pkg: github.com/tfguard/tfguard/internal/server, desc: a client needs no server }
+        service-speaks-no-http:
+          files: ["**/internal/server/{service,store,auth,seal,storage,admin}/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: package httpapi maps the service's errors to HTTP }
+            - { pkg: github.com/danielgtaylor/huma, desc: package httpapi maps the service's errors to HTTP }
         judging-runs-nothing:
           files: ["**/internal/policy/*.go", "**/internal/report/**", "!$test"]
           deny:
@@ -64,6 +82,10 @@ linters:
           deny:
             - { pkg: github.com/tfguard/tfguard/internal/cli, desc: the pipeline serves the command line and the server alike }
             - { pkg: github.com/tfguard/tfguard/internal/server, desc: the pipeline serves the command line and the server alike }
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path: (_test\.go|internal/testenv/.*|internal/cli/root\.go|internal/engine/launcher/child\.go|scripts/.*|policies/internal/.*)$
 
 issues:
   max-issues-per-linter: 0

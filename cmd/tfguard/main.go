@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/tfguard/tfguard/internal/cli"
-	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/engine/proc"
 )
 
 func main() {
+	// A crash ends by SIGABRT. Go's usual exit code for one, 2, means "allowed" after plan -detailed-exitcode.
+	debug.SetTraceback("crash")
 	// A reader of the output that goes away must not end an apply halfway.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(cli.Main(untilSignal(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
@@ -30,7 +33,7 @@ func untilSignal() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	go func() {
 		if <-signals == os.Interrupt {
-			cancel(engine.ErrCtrlC)
+			cancel(proc.ErrCtrlC)
 		} else {
 			cancel(errors.New("interrupted"))
 		}

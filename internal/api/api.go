@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/redact"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
 // Variables are a template's inputs, by name.
@@ -38,7 +37,7 @@ type Variable struct {
 
 // Constraint returns the variable's type, or any if that cannot be read.
 func (v Variable) Constraint() cty.Type {
-	if expr, diags := hclsyntax.ParseExpression([]byte(v.Type), "", hcl.InitialPos); !diags.HasErrors() {
+	if expr, diags := hclfile.ParseExpression([]byte(v.Type), ""); !diags.HasErrors() {
 		if constraint, diags := typeexpr.TypeConstraint(expr); !diags.HasErrors() {
 			return constraint
 		}

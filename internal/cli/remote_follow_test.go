@@ -16,7 +16,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 )
 
@@ -124,7 +123,7 @@ func TestRemoteApproval(t *testing.T) {
 	r := newRemote(t, servertest.Nodes())
 	r.run(0, "apply")
 	r.run(0, "cluster", "set", "prod", "--require-approval")
-	reviewer := r.with("TFGUARD_SERVER=", "TFGUARD_TOKEN="+r.server.As("reviewer", auth.Destroyer).Token)
+	reviewer := r.with("TFGUARD_SERVER=", "TFGUARD_TOKEN="+r.server.As("reviewer", api.Destroyer).Token)
 	awaitApproval := func(args ...string) (*exec.Cmd, *transcript) {
 		cmd, out := r.command(args...)
 		r.must(cmd.Start())

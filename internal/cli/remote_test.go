@@ -16,7 +16,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server"
-	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/admin"
 	"github.com/tfguard/tfguard/internal/server/servertest"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -203,7 +203,7 @@ func TestRemoteNeverDropsAFlagOrRunsLocally(t *testing.T) {
 func TestRemoteSaysThatARestoreHoldsTheCluster(t *testing.T) {
 	t.Parallel()
 	r := newRemote(t, servertest.Nodes())
-	r.must(r.server.Config.Quarantine(t.Context()))
+	r.must(admin.Quarantine(t.Context(), r.server.Config.Settings))
 	r.contains(r.shell(1, "tfguard apply"), "held because the database was restored", "cluster recover prod")
 }
 
@@ -253,7 +253,7 @@ output "secret" {
 	r.run(1, "output", "-raw", "all")
 	r.run(1, "output", "absent")
 
-	viewer := r.with("TFGUARD_TOKEN=" + r.server.As("viewer", auth.Viewer).Token)
+	viewer := r.with("TFGUARD_TOKEN=" + r.server.As("viewer", api.Viewer).Token)
 	seen := viewer.run(0, "output") + viewer.run(0, "output", "-json") + viewer.run(1, "output", "secret") + viewer.run(0, "output", "--format=json", "--show-sensitive")
 	if r.contains(seen, "secret = <sensitive>", "only an admin"); strings.Contains(seen, "CANARY") {
 		t.Errorf("a viewer saw a secret:\n%s", seen)

@@ -1,4 +1,4 @@
-// Package cli is tfguard's command line, with one file for each command.
+// Package cli is tfguard's command line: the root command here, and a package for each group of commands.
 package cli
 
 import (
@@ -6,68 +6,61 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/cli/cmdline"
+	"github.com/tfguard/tfguard/internal/cli/guard"
+	"github.com/tfguard/tfguard/internal/cli/manage"
+	"github.com/tfguard/tfguard/internal/cli/passthrough"
+	"github.com/tfguard/tfguard/internal/cli/serve"
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/workspace"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
-// app is what every command shares.
-type app struct {
-	Streams
-	// dir is the working directory. After a -chdir, callerDir is the one before it.
-	dir, callerDir string
-	// chdir is the -chdir argument as typed.
-	chdir string
-	// flags are the command's flags, in the order given.
-	flags []givenFlag
+// version is stamped by the linker in a release.
+var version string
 
-	cluster, server, engineName, engineVersion optionalString
-}
+// Streams are a command's standard streams.
+type Streams = app.Streams
 
 // Main runs a command line and returns its exit code.
 func Main(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams}
-	return a.exit(ctx, a.execute(ctx, args))
+	a := &app.App{Streams: streams, Env: os.Environ(), Version: ownVersion()}
+	return int(a.Exit(ctx, execute(ctx, a, args)))
 }
 
-func (a *app) execute(ctx context.Context, args []string) error {
-	if engine.IsOwnCall(args, os.Getenv) {
-		return errors.New("the engine turned out to be tfguard itself; name the real Terraform or OpenTofu with --engine")
+func execute(ctx context.Context, a *app.App, args []string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if engine.IsOwnCall(args, a.Env) {
+		return errors.New("the engine turned out to be tfguard itself; " +
+			"name the real Terraform or OpenTofu with --engine")
 	}
-	root := a.rootCommand()
-	args, err := a.parse(root, args)
+	a.Dir, err = os.Getwd()
 	if err != nil {
 		return err
 	}
-	if err := a.enterDirectory(); err != nil {
+	root := rootCommand(a)
+	line, err := cmdline.Parse(root, args, a.Env)
+	if err != nil {
 		return err
 	}
-	root.SetArgs(args)
+	if err := a.SetLine(line); err != nil {
+		return err
+	}
+	root.SetArgs(append([]string{}, line.Args...)) // for nil, cobra would read the process's own
 	return root.ExecuteContext(ctx)
 }
 
-func (a *app) enterDirectory() (err error) {
-	if a.chdir != "" {
-		if a.callerDir, err = os.Getwd(); err != nil {
-			return err
-		}
-		if err := os.Chdir(a.chdir); err != nil {
-			return fmt.Errorf("-chdir: %w", err)
-		}
-	}
-	a.dir, err = os.Getwd()
-	return err
-}
-
-// The groups of commands in the help.
-const (
-	groupGuard  = "guard"
-	groupServer = "server"
-	groupEngine = "engine"
-)
-
-func (a *app) rootCommand() *cobra.Command {
+func rootCommand(a *app.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tfguard",
 		Short: "Terraform and OpenTofu, with nothing destroyed by accident",
@@ -78,7 +71,7 @@ Flags take one dash or two. -chdir=DIR goes before the command.
 
 Exit codes: 0 allowed, 1 error, 2 changes (plan -detailed-exitcode), 3 refused,
 4 locked, 130 interrupted.`,
-		PersistentPreRunE: a.vetPlace,
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error { return checkLocalOrRemote(a, cmd, args) },
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 	}
@@ -87,36 +80,44 @@ Exit codes: 0 allowed, 1 error, 2 changes (plan -detailed-exitcode), 3 refused,
 	root.SetErr(a.Err)
 
 	flags := root.PersistentFlags()
-	flags.Var(&a.cluster, "cluster", "the cluster (engine workspace) to act on, by `name` [TFGUARD_CLUSTER]")
-	flags.Var(&a.server, "server", "work on the tfguard server at this `URL`, with the token in TFGUARD_TOKEN [TFGUARD_SERVER]")
-	flags.Var(&a.engineName, "engine", "terraform, opentofu or a binary's `path` [TFGUARD_ENGINE]")
-	flags.Var(&a.engineVersion, "engine-version", "the engine's `version`, or a constraint; Terraform is installed if need be [TFGUARD_ENGINE_VERSION]")
-	completeWith(root, "cluster", a.knownClusters)
-	completeWith(root, "engine", func() []string { return []string{"terraform", "opentofu"} })
+	flags.Var(&a.Cluster, "cluster", "the cluster (engine workspace) to act on, by `name` [TFGUARD_CLUSTER]")
+	flags.Var(&a.Server, "server",
+		"work on the tfguard server at this `URL`, with the token in TFGUARD_TOKEN [TFGUARD_SERVER]")
+	flags.Var(&a.EngineName, "engine", "terraform, opentofu or a binary's `path` [TFGUARD_ENGINE]")
+	flags.Var(&a.EngineVersion, "engine-version",
+		"the engine's `version`, or a constraint; Terraform is installed if need be [TFGUARD_ENGINE_VERSION]")
+	cmdline.CompleteWith(root, "cluster", func() []string { return knownClusters(a.Dir) })
+	cmdline.CompleteWith(root, "engine", func() []string { return []string{"terraform", "opentofu"} })
 
 	root.AddGroup(
-		&cobra.Group{ID: groupGuard, Title: "Guarded commands:"},
-		&cobra.Group{ID: groupServer, Title: "The server:"},
-		&cobra.Group{ID: groupEngine, Title: "Passed to the engine:"},
+		&cobra.Group{ID: app.GroupGuard, Title: "Guarded commands:"},
+		&cobra.Group{ID: app.GroupServer, Title: "The server:"},
+		&cobra.Group{ID: app.GroupEngine, Title: "Passed to the engine:"},
 	)
-	root.AddCommand(
-		a.planCommand(),
-		a.applyCommand(),
-		a.destroyCommand(),
-		a.checkCommand(),
-		a.testCommand(),
-		a.fixtureCommand(),
-		a.fixCommand(),
-		a.valuesCommand(),
-		a.hookCommand(),
-		a.outputCommand(),
-		a.serveCommand(),
-		a.adminCommand(),
-		a.versionCommand(),
-	)
-	root.AddCommand(a.managementCommands()...)
-	root.AddCommand(a.passThroughCommands()...)
+	root.AddCommand(slices.Concat(
+		guard.Commands(a), passthrough.Commands(a), manage.Commands(a), serve.Commands(a),
+	)...)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	return root
+}
+
+func knownClusters(dir string) []string {
+	names := append(workspace.Known(dir), workspace.Default)
+	if settings, err := config.Load(dir); err == nil && settings.Cluster != "" {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == workspace.Default })
+		names = append(names, settings.Cluster)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func ownVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
 }

@@ -22,7 +22,7 @@ import (
 // TestScripts runs the acceptance scripts that one engine is enough for.
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	runScripts(t, "testdata/script", "terraform")
+	runScripts(t, "terraform", "testdata/script/*.txtar")
 }
 
 // TestEngines runs the acceptance scripts that must hold on every engine.
@@ -31,17 +31,28 @@ func TestEngines(t *testing.T) {
 	for _, engine := range testenv.Engines() {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
-			runScripts(t, "testdata/engines", engine)
+			runScripts(t, engine, "testdata/engines/*.txtar")
 		})
 	}
 }
 
+// TestTerraform110 covers the one release whose apply reads TF_VAR_* again.
+func TestTerraform110(t *testing.T) {
+	t.Parallel()
+	runScripts(t, "terraform-1.10", "testdata/engines/variables.txtar", "testdata/engines/saved-variables.txtar")
+}
+
 // runScripts gives scripts tfguard on PATH, $ENGINE (which tfguard uses), $ROOT
 // (the checkout), the condition [engine:NAME], and the commands below.
-func runScripts(t *testing.T, dir, engine string) {
+func runScripts(t *testing.T, engine string, patterns ...string) {
+	var files []string
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(pattern) // testscript fails if there are none
+		files = append(files, matches...)
+	}
 	environ := environment(t, engine)
 	testscript.Run(t, testscript.Params{
-		Dir: dir,
+		Files: files,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environ...)
 			env.Values[testingKey{}] = env.T()

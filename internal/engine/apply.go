@@ -2,21 +2,24 @@ package engine
 
 import (
 	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/tfguard/tfguard/internal/policy"
 )
 
 // Apply applies the plan file that the judge cleared. It is never retried.
 func (e *Engine) Apply(ctx context.Context, clearance policy.Clearance, o Options) error {
-	args := o.shared()
-	// OpenTofu reads TF_VAR_* and the automatic files again, and fails unless what overrode them does so once more.
-	// And a plan does not hold ephemeral variables. Older engines reject any variable here.
-	if len(o.Variables) > 0 && (e.isTofuSince(ctx, "1.11") || e.module().HasEphemeralVariables()) {
-		args = append(args, variableFlags(o.Variables)...)
+	flags := slices.Concat(o.SharedFlags, o.ApplyFlags)
+	if len(e.Variables) > 0 && e.applyNeedsVariables(ctx) {
+		flags = append(flags, variableFlags(e.Variables)...)
 	}
 	path, err := clearance.Path()
 	if err != nil {
 		return err
 	}
-	return e.run(ctx, e.call("apply", append(args, path)...))
+	return e.run(ctx, e.call("apply", flags...), func(ctx context.Context, tf *tfexec.Terraform) error {
+		return tf.Apply(ctx, tfexec.DirOrPlan(path), o.lock(), o.lockTimeout(), o.parallelism())
+	})
 }

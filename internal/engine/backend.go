@@ -2,14 +2,12 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 const (
@@ -39,19 +37,4 @@ func (e *Engine) Backend() (Backend, error) {
 	}
 	saved.Backend.Type = cmp.Or(saved.Backend.Type, localBackend)
 	return saved.Backend, nil
-}
-
-// HasWorkspace reports whether the workspace exists.
-func (e *Engine) HasWorkspace(ctx context.Context, name string) (bool, error) {
-	if name == defaultWorkspace {
-		return true, nil
-	}
-	if backend, err := e.Backend(); err == nil && backend.Type == localBackend && e.module().Backend == "" {
-		return isDir(filepath.Join(e.Dir, "terraform.tfstate.d", name)), nil // spares a start of the engine
-	}
-	names, err := e.Workspaces(ctx)
-	if lacksWorkspaces(err) {
-		return false, nil
-	}
-	return slices.Contains(names, name), err
 }

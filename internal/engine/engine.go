@@ -1,23 +1,17 @@
 // Package engine finds, installs and drives Terraform or OpenTofu.
 //
-// terraform-exec answers questions (version, validate). It has no means to run
-// what opens a backend safely for tfguard: it drops TF_WORKSPACE and colour,
-// rejects TF_VAR_*, and holds a whole plan in memory. Those go through package proc.
+// Every unattended command goes through terraform-exec, by way of package launcher. Each has a file of its own.
 package engine
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/tfconfig"
@@ -35,11 +29,12 @@ type Engine struct {
 	// CallerDir, if set, is where the user stood before -chdir. The configuration sees it as path.cwd.
 	CallerDir string
 	// Env is the engine's whole environment. TF_CLI_ARGS* and TF_WORKSPACE in it are ignored.
-	Env []string
+	Env proc.Env
 	// Workspace is the workspace to act on, which a plan creates if need be.
 	// If it is empty, the directory's selection holds.
 	Workspace string
-	// Variables are the plan's, for the commands around it: a backend, its encryption or a module's source can use them.
+	// Variables are the plan's, for the commands around it:
+	// a backend, its encryption or a module's source can use them.
 	Variables []Variable
 
 	// Stdout and Stderr get the engine's text as it comes. Either may be nil, or fail.
@@ -48,6 +43,8 @@ type Engine struct {
 
 	// Setup is for the init that runs when the engine asks for one.
 	Setup InitOptions
+	// Lock, if set, is a file that is locked while the engine runs, even if tfguard is killed first.
+	Lock string
 
 	initialised bool
 	declared    *tfconfig.Module
@@ -57,8 +54,8 @@ type Engine struct {
 }
 
 // IsOwnCall reports whether a tfguard with these arguments was started by another as its engine.
-func IsOwnCall(args []string, getenv func(string) string) bool {
-	return getenv(callVariable) == callDigest(args)
+func IsOwnCall(args []string, env proc.Env) bool {
+	return env.Get(callVariable) == callDigest(args)
 }
 
 func callDigest(args []string) string {
@@ -67,28 +64,14 @@ func callDigest(args []string) string {
 }
 
 // DataDir returns the directory that init fills.
-func (e *Engine) DataDir() string {
-	dir := e.getenv("TF_DATA_DIR")
-	if dir == "" {
-		dir = ".terraform"
-	}
-	return e.abs(dir)
-}
+func (e *Engine) DataDir() string { return e.Path(cmp.Or(e.Env.Get("TF_DATA_DIR"), ".terraform")) }
 
-func (e *Engine) abs(path string) string {
+// Path resolves a path as the engine does: a relative one starts at Dir.
+func (e *Engine) Path(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(e.Dir, path)
-}
-
-func (e *Engine) getenv(name string) string {
-	for _, entry := range slices.Backward(e.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }
 
 // Module reads the root module once, as Binary does. Beside an error it returns what could be read.
@@ -99,71 +82,8 @@ func (e *Engine) Module() (*tfconfig.Module, error) {
 	return e.declared, e.declaredErr
 }
 
-// module is Module for those who can leave its mistakes for the engine to report.
-func (e *Engine) module() *tfconfig.Module {
+// ModuleOrPartial ignores parse errors; the engine reports them.
+func (e *Engine) ModuleOrPartial() *tfconfig.Module {
 	m, _ := e.Module()
 	return m
-}
-
-func (e *Engine) command(workspace string, args ...string) *exec.Cmd {
-	if e.CallerDir != "" {
-		args = append([]string{"-chdir=" + e.Dir}, args...)
-	}
-	cmd := exec.Command(e.Binary.Path, args...)
-	cmd.Dir = cmp.Or(e.CallerDir, e.Dir)
-	cmd.Env = slices.DeleteFunc(slices.Clone(e.Env), func(entry string) bool {
-		// TF_CLI_ARGS_apply=-help would fake a successful apply.
-		name := strings.ToUpper(entry)
-		return strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_WORKSPACE=")
-	})
-	cmd.Env = append(cmd.Env, callVariable+"="+callDigest(args))
-	if workspace != "" {
-		cmd.Env = append(cmd.Env, "TF_WORKSPACE="+workspace)
-	}
-	return cmd
-}
-
-// call is one unattended run of the engine.
-type call struct {
-	verb      string
-	args      []string
-	workspace string
-	stdout    io.Writer
-	// stderr is optional; an Error holds the end of it either way.
-	stderr io.Writer
-}
-
-func (e *Engine) call(verb string, args ...string) call {
-	return call{verb: verb, args: args, workspace: e.Workspace, stdout: e.Stdout, stderr: e.Stderr}
-}
-
-func (e *Engine) run(ctx context.Context, c call) error {
-	args := strings.Fields(c.verb)
-	if !e.Color {
-		args = append(args, "-no-color")
-	}
-	cmd := e.command(c.workspace, append(args, c.args...)...)
-	cmd.Env = append(cmd.Env, "TF_IN_AUTOMATION=1") // or the engine advises running `terraform apply`
-	diagnostics := &tail{next: c.stderr}
-	cmd.Stdout, cmd.Stderr = c.stdout, diagnostics
-	if err := proc.Run(ctx, cmd, proc.Gently); err != nil {
-		return e.failure(ctx, c.verb, err, diagnostics.String())
-	}
-	return nil
-}
-
-// client returns terraform-exec's handle on the directory.
-func (e *Engine) client() (*tfexec.Terraform, error) {
-	tf, err := tfexec.NewTerraform(e.Dir, e.Binary.Path)
-	if err != nil {
-		return nil, err
-	}
-	env := map[string]string{}
-	for _, entry := range e.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
-	env["CHECKPOINT_DISABLE"] = "1"
-	env[callVariable] = callDigest([]string{"version", "-json"}) // the first thing that it asks
-	return tf, tf.SetEnv(tfexec.CleanEnv(env))
 }

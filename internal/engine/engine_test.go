@@ -82,7 +82,7 @@ func TestAnEarlyCancelIsAPrintableError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, errPlan := e.Plan(ctx, "tfplan", false, engine.Options{})
-	_, errVersion := e.Binary.Version(ctx, nil)
+	_, errVersion := e.Binary.Version(ctx, e.Env)
 	_, errList := e.Workspaces(ctx)
 	for _, err := range []error{errPlan, errVersion, errList} {
 		if !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "canceled") {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -21,9 +20,12 @@ var (
 	// ErrStateNotSaved means that the backend lacks what an apply did, so that the next plan would orphan it.
 	ErrStateNotSaved = errors.New("the backend did not take the new state, so it does not know what this run changed")
 
-	errCannotSavePlan = errors.New("this backend cannot save a plan, so tfguard cannot read one before it is applied; set the workspace's execution mode to local")
+	errCannotSavePlan = errors.New("this backend cannot save a plan, " +
+		"so tfguard cannot read one before it is applied; " +
+		"set the workspace's execution mode to local")
 	errNeedsMigration = errors.New("the backend has changed, and tfguard never migrates state by itself; " +
-		"run `tfguard init -migrate-state` to take it along, or `tfguard init -reconfigure` if the new backend has it already")
+		"run `tfguard init -migrate-state` to take it along, " +
+		"or `tfguard init -reconfigure` if the new backend has it already")
 )
 
 // Error is a run of the engine that failed. The engine's own text has gone to
@@ -65,9 +67,11 @@ func (e *Engine) failure(ctx context.Context, verb string, cause error, stderr s
 	case err.Code < 0:
 		err.reason = cause
 	// The same heading stands above a lock that could not be reached at all.
-	case heading == "Error acquiring the state lock" && err.says("Lock Info:", "already locked", "temporarily unavailable"):
+	case heading == "Error acquiring the state lock" &&
+		err.says("Lock Info:", "already locked", "temporarily unavailable"):
 		err.reason = ErrLocked
-	case verb == "apply" && (heading == "Saved plan is stale" || heading == "Saved plan does not match the given state"):
+	case verb == "apply" && (heading == "Saved plan is stale" ||
+		heading == "Saved plan does not match the given state"):
 		err.reason = ErrStale
 	case err.says("Saving a generated plan is currently not supported"):
 		err.reason = errCannotSavePlan
@@ -87,24 +91,3 @@ func firstHeading(diagnostics string) string {
 	}
 	return ""
 }
-
-// tail passes a stream on and keeps its end.
-type tail struct {
-	next io.Writer
-	kept []byte
-}
-
-const tailSize = 64 << 10
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p...)
-	if len(t.kept) > 2*tailSize {
-		t.kept = slices.Clone(t.kept[len(t.kept)-tailSize:])
-	}
-	if t.next == nil {
-		return len(p), nil
-	}
-	return t.next.Write(p)
-}
-
-func (t *tail) String() string { return string(t.kept) }

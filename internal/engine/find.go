@@ -6,15 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/tfguard/tfguard/internal/engine/proc"
 )
 
-const ownModule = "github.com/tfguard/tfguard"
+const (
+	ownModule       = "github.com/tfguard/tfguard"
+	terraformModule = "github.com/hashicorp/terraform"
+	tofuModule      = "github.com/opentofu/opentofu"
+)
 
 // ErrNotFound means that an offline search found no engine.
 var ErrNotFound = errors.New("there is no engine on PATH or in the cache; the first plan installs Terraform")
@@ -35,20 +41,26 @@ func (b Binary) Name() string {
 	return "terraform"
 }
 
-// Version asks the binary for its version, in the given environment or, with nil, in this process's.
-func (b Binary) Version(ctx context.Context, env []string) (*version.Version, error) {
-	if env == nil {
-		env = os.Environ()
-	}
+// Version asks the binary for its version. Nothing is at stake in that, so it needs no launcher.
+func (b Binary) Version(ctx context.Context, env proc.Env) (*version.Version, error) {
 	// Away from any configuration, the engine has nothing else to read or to object to.
-	tf, err := (&Engine{Binary: b, Dir: filepath.Dir(b.Path), Env: env}).client()
+	tf, err := tfexec.NewTerraform(filepath.Dir(b.Path), b.Path)
 	if err != nil {
+		return nil, err
+	}
+	variables := map[string]string{}
+	for _, entry := range env.With("CHECKPOINT_DISABLE=1", callVariable+"="+callDigest([]string{"version", "-json"})) {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	if err := tf.SetEnv(tfexec.CleanEnv(variables)); err != nil {
 		return nil, err
 	}
 	v, _, err := tf.Version(ctx, true)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx) // terraform-exec's error for an early cancel panics when printed
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("ask %s for its version: %w", b.Path, err)
 	}
 	return v, nil
@@ -62,12 +74,12 @@ type Search struct {
 	Version string
 	// Dir is the root module, whose required_version bounds an install when Version is empty.
 	Dir string
-	// Env is the environment in which an engine is asked for its version; by default, this process's.
-	Env []string
+	// Env has the PATH to search, and is the environment in which an engine is asked for its version.
+	Env proc.Env
 
 	// Mirror replaces HashiCorp's release site, and MirrorKey is the path of the public key that signs it.
 	Mirror, MirrorKey string
-	// CacheDir is where installed engines are kept; by default, in the user's cache.
+	// CacheDir is where installed engines are kept.
 	CacheDir string
 	// Offline makes the search end with ErrNotFound instead of a download.
 	Offline bool
@@ -82,7 +94,8 @@ func Find(ctx context.Context, s Search) (Binary, error) {
 	if s.Version != "" {
 		var err error
 		if wanted, err = version.NewConstraint(s.Version); err != nil {
-			return Binary{}, fmt.Errorf("%q is not an engine version or a constraint, such as 1.15.5 or \"~> 1.11\"", s.Version)
+			return Binary{}, fmt.Errorf("%q is not an engine version or a constraint, such as 1.15.5 or \"~> 1.11\"",
+				s.Version)
 		}
 	}
 	candidates, installable, err := s.candidates()
@@ -109,28 +122,28 @@ func Find(ctx context.Context, s Search) (Binary, error) {
 	case len(found) > 0:
 		return Binary{}, fmt.Errorf("the engine must be version %s, but %s", s.Version, strings.Join(found, " and "))
 	default:
-		return Binary{}, errors.New("there is no tofu on PATH, and tfguard installs only Terraform; install OpenTofu, or give its path with --engine")
+		return Binary{}, errors.New("there is no tofu on PATH, and tfguard installs only Terraform; " +
+			"install OpenTofu, or give its path with --engine")
 	}
 }
 
 func (s Search) candidates() (binaries []Binary, installable bool, err error) {
 	switch s.Name {
 	case "":
-		if binaries = onPath("terraform"); len(binaries) == 0 {
-			binaries = onPath("tofu")
+		binaries = s.onPath("terraform")
+		if len(binaries) == 0 {
+			binaries = s.onPath("tofu")
 		}
 		return binaries, true, nil
 	case "terraform":
-		return onPath("terraform"), true, nil
+		return s.onPath("terraform"), true, nil
 	case "opentofu", "tofu":
-		return onPath("tofu"), false, nil
+		return s.onPath("tofu"), false, nil
 	}
-	path, err := exec.LookPath(s.Name)
+	path, err := s.program()
 	if err != nil {
-		return nil, false, fmt.Errorf("the engine %q is neither terraform, opentofu nor the path of a program: %w", s.Name, errors.Unwrap(err))
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, false, err
+		return nil, false, fmt.Errorf("the engine %q is neither terraform, opentofu nor the path of a program: %w",
+			s.Name, err)
 	}
 	binary, ok := identify(path)
 	if !ok {
@@ -139,27 +152,51 @@ func (s Search) candidates() (binaries []Binary, installable bool, err error) {
 	return []Binary{binary}, false, nil
 }
 
-// onPath returns every engine of that name on PATH, passing over a tfguard that stands in for one.
-func onPath(name string) []Binary {
-	var binaries []Binary
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue // the configuration under review must not supply its own engine
+// program returns the absolute path of the program that Name is the path of, or the name of on PATH.
+func (s Search) program() (string, error) {
+	if filepath.Base(s.Name) != s.Name {
+		path, err := exec.LookPath(s.Name)
+		if err != nil {
+			return "", errors.Unwrap(err)
 		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			if binary, ok := identify(path); ok {
-				binaries = append(binaries, binary)
-			}
+		return filepath.Abs(path)
+	}
+	if paths := s.lookPath(s.Name); len(paths) > 0 {
+		return paths[0], nil
+	}
+	return "", exec.ErrNotFound
+}
+
+// onPath returns every engine of that name on PATH, passing over a tfguard that stands in for one.
+func (s Search) onPath(name string) (binaries []Binary) {
+	for _, path := range s.lookPath(name) {
+		if binary, ok := identify(path); ok {
+			binaries = append(binaries, binary)
 		}
 	}
 	return binaries
 }
 
-// identify tells the engines apart, and reports false for any build of tfguard.
-func identify(path string) (Binary, bool) {
-	origin := filepath.Base(path)
-	if info, err := buildinfo.ReadFile(path); err == nil {
-		origin += " " + info.Path
+func (s Search) lookPath(name string) (paths []string) {
+	for _, dir := range filepath.SplitList(s.Env.Get("PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue // the configuration under review must not supply its own engine
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			paths = append(paths, path)
+		}
 	}
-	return Binary{Path: path, Tofu: strings.Contains(origin, "tofu")}, !strings.Contains(origin, ownModule)
+	return paths
+}
+
+// identify tells the engines apart, and reports false for any build of tfguard.
+// An engine is known by its Go package; a wrapper, such as a version manager's, by its file's name.
+func identify(path string) (Binary, bool) {
+	var mainPackage string
+	if info, err := buildinfo.ReadFile(path); err == nil {
+		mainPackage = info.Path + "/"
+	}
+	builtFrom := func(module string) bool { return strings.HasPrefix(mainPackage, module+"/") }
+	tofu := builtFrom(tofuModule) || !builtFrom(terraformModule) && strings.Contains(filepath.Base(path), "tofu")
+	return Binary{Path: path, Tofu: tofu}, !builtFrom(ownModule)
 }

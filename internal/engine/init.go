@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -10,9 +9,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
 // InitOptions are the settings of an init.
@@ -20,8 +21,10 @@ type InitOptions struct {
 	BackendConfig []string
 	PluginDirs    []string
 	Upgrade       bool
-	// Lockfile is the mode for the dependency lock file, such as "readonly".
-	Lockfile string
+	// Reconfigure takes a changed backend as it is, without moving any state to it.
+	Reconfigure bool
+	// Flags reach the engine as they are.
+	Flags []string
 	// Never leaves it to the user to initialise the directory.
 	Never bool
 	// Lock is the path of a lock file, for a directory that several runs share.
@@ -30,34 +33,35 @@ type InitOptions struct {
 
 // Init initialises the directory. It never migrates state.
 func (e *Engine) Init(ctx context.Context) error {
-	return withLock(ctx, e.Setup.Lock, func() error { return e.init(ctx) })
+	return withLock(ctx, e.Setup.Lock, func() error { return e.init(ctx, len(e.Setup.BackendConfig) > 0) })
 }
 
-func (e *Engine) init(ctx context.Context) error {
-	c := e.call("init", append(variableFlags(e.Variables), "-input=false")...)
+// init honours Reconfigure only if it is run for the backend's sake. An init that is
+// only for a module or a provider would otherwise forget an earlier -backend-config.
+func (e *Engine) init(ctx context.Context, forBackend bool) error {
+	options := []tfexec.InitOption{
+		tfexec.Upgrade(e.Setup.Upgrade), tfexec.Reconfigure(e.Setup.Reconfigure && forBackend),
+	}
 	for _, setting := range e.Setup.BackendConfig {
-		c.args = append(c.args, "-backend-config="+setting)
+		options = append(options, tfexec.BackendConfig(setting))
 	}
 	for _, dir := range e.pluginDirs() {
-		c.args = append(c.args, "-plugin-dir="+dir)
+		options = append(options, tfexec.PluginDir(dir))
 	}
-	if e.Setup.Upgrade {
-		c.args = append(c.args, "-upgrade")
-	}
-	if e.Setup.Lockfile != "" {
-		c.args = append(c.args, "-lockfile="+e.Setup.Lockfile)
-	}
+	c := e.call("init", slices.Concat(e.Setup.Flags, variableFlags(e.Variables))...)
 	// Init rejects a workspace that does not exist yet, but these two cannot do without one.
-	if backend := e.module().Backend; backend != "cloud" && backend != "remote" {
+	if backend := e.ModuleOrPartial().Backend; backend != "cloud" && backend != "remote" {
 		c.workspace = ""
 	}
 
 	var cacheLock string // two installs into one plugin cache race
-	if cache := e.getenv("TF_PLUGIN_CACHE_DIR"); cache != "" && isDir(e.abs(cache)) {
-		cacheLock = filepath.Join(e.abs(cache), ".tfguard.lock")
+	if cache := e.Env.Get("TF_PLUGIN_CACHE_DIR"); cache != "" && isDir(e.Path(cache)) {
+		cacheLock = filepath.Join(e.Path(cache), ".tfguard.lock")
 	}
 	fresh := !isDir(e.DataDir())
-	err := withLock(ctx, cacheLock, func() error { return e.run(ctx, c) })
+	err := withLock(ctx, cacheLock, func() error {
+		return e.run(ctx, c, func(ctx context.Context, tf *tfexec.Terraform) error { return tf.Init(ctx, options...) })
+	})
 	e.initialised = err == nil
 	if fresh && isDir(e.DataDir()) {
 		err = errors.Join(err, os.WriteFile(filepath.Join(e.DataDir(), ".gitignore"), []byte("*\n"), 0o666))
@@ -88,31 +92,37 @@ func (e *Engine) withInit(ctx context.Context, attempt func(stderr io.Writer) er
 		if err := withLock(ctx, e.Setup.Lock, func() error { before = e.generation(); return nil }); err != nil {
 			return err
 		}
-		held := &heldOutput{next: e.Stderr}
-		err := attempt(held)
-		failed, ok := errors.AsType[*Error](err)
-		if !ok || failed.reason != nil || failed.Code != 1 {
-			held.release()
-			return err
-		}
-
-		again := false
-		errInit := withLock(ctx, e.Setup.Lock, func() error {
-			// If another run initialised meanwhile, the attempt may have seen half of that.
-			if again = e.generation() != before; again || e.initialised || e.Setup.Never || !failed.asksForInit() {
-				return nil
-			}
-			again = true
-			return e.init(ctx)
-		})
+		stderr := &delayedOutput{next: e.Stderr}
+		err := attempt(stderr)
+		retry, errInit := e.initIfAsked(ctx, err, before)
 		if errInit != nil {
 			return errInit
 		}
-		if !again {
-			held.release()
+		if !retry {
+			stderr.flush()
 			return err
 		}
 	}
+}
+
+// initIfAsked initialises the directory if that would cure err, and reports whether to try again.
+func (e *Engine) initIfAsked(ctx context.Context, err error, generation string) (retry bool, _ error) {
+	failed, ok := errors.AsType[*Error](err)
+	if !ok || failed.reason != nil || failed.Code != 1 {
+		return false, nil
+	}
+	err = withLock(ctx, e.Setup.Lock, func() error {
+		if e.generation() != generation {
+			retry = true // another run initialised meanwhile, and the attempt may have seen half of that
+			return nil
+		}
+		if e.initialised || e.Setup.Never || !failed.asksForInit() {
+			return nil
+		}
+		retry = true
+		return e.init(ctx, failed.says("Backend initialization required"))
+	})
+	return retry, err
 }
 
 func (e *Error) asksForInit() bool {
@@ -133,30 +143,6 @@ func (e *Engine) nextGeneration() error {
 		return nil
 	}
 	return os.WriteFile(e.Setup.Lock+".generation", []byte(rand.Text()), 0o666)
-}
-
-// heldOutput keeps an attempt's errors back until it is known that no init
-// will cure them. A debug log is too long for that, and flows on.
-type heldOutput struct {
-	next     io.Writer
-	held     bytes.Buffer
-	released bool
-}
-
-func (h *heldOutput) Write(p []byte) (int, error) {
-	h.held.Write(p)
-	if h.released || h.held.Len() > tailSize {
-		h.release()
-	}
-	return len(p), nil
-}
-
-func (h *heldOutput) release() {
-	if h.next != nil && h.held.Len() > 0 {
-		_, _ = h.next.Write(h.held.Bytes()) // lost output must not fail a run
-	}
-	h.held.Reset()
-	h.released = true
 }
 
 // withLock runs do under the lock file at path, or with no lock if path is empty.

@@ -73,15 +73,10 @@ func (s Search) requiredVersion() (version.Constraints, error) {
 }
 
 func (s Search) cache() (string, error) {
-	root := s.CacheDir
-	if root == "" {
-		userCache, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		root = filepath.Join(userCache, "tfguard")
+	if s.CacheDir == "" {
+		return "", errors.New("there is no cache directory; set TFGUARD_CACHE_DIR")
 	}
-	dir, err := filepath.Abs(filepath.Join(root, "terraform", runtime.GOOS+"_"+runtime.GOARCH))
+	dir, err := filepath.Abs(filepath.Join(s.CacheDir, "terraform", runtime.GOOS+"_"+runtime.GOARCH))
 	if err != nil {
 		return "", err
 	}
@@ -98,7 +93,8 @@ func cached(cache string, wanted version.Constraints) (Binary, bool) {
 	var usable []*version.Version
 	for _, entry := range entries {
 		v, err := version.NewVersion(entry.Name())
-		if _, errStat := os.Stat(binaryIn(filepath.Join(cache, entry.Name())).Path); err == nil && errStat == nil && wanted.Check(v) {
+		_, errStat := os.Stat(binaryIn(filepath.Join(cache, entry.Name())).Path)
+		if err == nil && errStat == nil && wanted.Check(v) {
 			usable = append(usable, v)
 		}
 	}
@@ -146,7 +142,9 @@ func (s Search) download(ctx context.Context, cache string, wanted version.Const
 }
 
 func (s Search) newest(ctx context.Context, wanted version.Constraints) (*releases.ExactVersion, error) {
-	index := releases.Versions{Product: product.Terraform, Constraints: wanted, ApiBaseURL: s.Mirror, ListTimeout: time.Minute}
+	index := releases.Versions{
+		Product: product.Terraform, Constraints: wanted, ApiBaseURL: s.Mirror, ListTimeout: time.Minute,
+	}
 	sources, err := index.List(ctx)
 	if err != nil {
 		return nil, err

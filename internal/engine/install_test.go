@@ -55,8 +55,7 @@ func newMirror(t *testing.T) *mirror {
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.search = engine.Search{Mirror: server.URL, MirrorKey: writeKey(t, m.signer), CacheDir: t.TempDir(), Dir: t.TempDir()}
-	t.Setenv("PATH", t.TempDir())
-	t.Setenv("TF_CLI_CONFIG_FILE", os.DevNull)
+	m.search.Env = []string{"PATH=" + t.TempDir(), "TF_CLI_CONFIG_FILE=" + os.DevNull}
 	return m
 }
 
@@ -149,11 +148,11 @@ func TestAnEngineOnPathIsUsedIfItFits(t *testing.T) {
 	tofu := testenv.Tool(t, "tofu")
 	oldest := testenv.Tool(t, "terraform-oldest")
 	m := newMirror(t)
-	must(0, os.Symlink(tofu, filepath.Join(os.Getenv("PATH"), "tofu")))
+	must(0, os.Symlink(tofu, filepath.Join(m.search.Env.Get("PATH"), "tofu")))
 	if binary := must(engine.Find(t.Context(), m.search)); !binary.Tofu {
 		t.Errorf("found %v, want OpenTofu", binary)
 	}
-	must(0, os.Symlink(oldest, filepath.Join(os.Getenv("PATH"), "terraform")))
+	must(0, os.Symlink(oldest, filepath.Join(m.search.Env.Get("PATH"), "terraform")))
 	m.expect(t, "", "1.5.7")
 	m.expect(t, "~> 1.5.0", "1.5.7")
 	if m.downloads.Load() != 0 {

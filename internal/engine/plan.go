@@ -1,65 +1,70 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
 // Options are the engine's own flags for a plan and its apply. The zero value is the engine's defaults.
 type Options struct {
-	// Variables holds -var and -var-file, weakest first.
-	Variables        []Variable
 	Targets, Replace []string
 	NoRefresh        bool
 	RefreshOnly      bool
 	Parallelism      int
 	NoLock           bool
 	LockTimeout      time.Duration
-	CompactWarnings  bool
+
+	// These flags reach the engine as they are: at the plan, at the apply, or at both.
+	PlanFlags, ApplyFlags, SharedFlags []string
 }
 
-// shared returns the flags that both plan and apply take.
-func (o Options) shared() []string {
-	args := []string{"-input=false", "-lock=" + strconv.FormatBool(!o.NoLock), "-lock-timeout=" + o.LockTimeout.String()}
-	if o.Parallelism > 0 {
-		args = append(args, "-parallelism="+strconv.Itoa(o.Parallelism))
-	}
-	if o.CompactWarnings {
-		args = append(args, "-compact-warnings")
-	}
-	return args
+// ChangesThePlan reports whether an option decides what is planned, and so cannot apply to a saved plan.
+func (o Options) ChangesThePlan() bool {
+	return len(o.Targets)+len(o.Replace)+len(o.PlanFlags) > 0 || o.NoRefresh || o.RefreshOnly
+}
+
+func (o Options) lock() *tfexec.LockOption { return tfexec.Lock(!o.NoLock) }
+
+func (o Options) lockTimeout() *tfexec.LockTimeoutOption {
+	return tfexec.LockTimeout(o.LockTimeout.String())
+}
+
+func (o Options) parallelism() *tfexec.ParallelismOption {
+	return tfexec.Parallelism(cmp.Or(o.Parallelism, 10))
 }
 
 // Plan writes a plan to path and reports whether it has changes. After an error the file must not be used.
 func (e *Engine) Plan(ctx context.Context, path string, destroy bool, o Options) (changes bool, err error) {
-	c := e.call("plan", slices.Concat([]string{"-detailed-exitcode", "-out=" + path}, o.shared(), variableFlags(o.Variables))...)
+	options := []tfexec.PlanOption{
+		tfexec.Out(path), tfexec.Destroy(destroy), tfexec.Refresh(!o.NoRefresh), tfexec.RefreshOnly(o.RefreshOnly),
+		o.lock(), o.lockTimeout(), o.parallelism(),
+	}
 	for _, address := range o.Targets {
-		c.args = append(c.args, "-target="+address)
+		options = append(options, tfexec.Target(address))
 	}
 	for _, address := range o.Replace {
-		c.args = append(c.args, "-replace="+address)
+		options = append(options, tfexec.Replace(address))
 	}
-	if destroy {
-		c.args = append(c.args, "-destroy")
-	}
-	if o.NoRefresh {
-		c.args = append(c.args, "-refresh=false")
-	}
-	if o.RefreshOnly {
-		c.args = append(c.args, "-refresh-only")
-	}
+	c := e.call("plan", slices.Concat(o.SharedFlags, o.PlanFlags, variableFlags(e.Variables))...)
 
 	err = e.withInit(ctx, func(stderr io.Writer) error {
-		c.stderr = stderr
-		return e.run(ctx, c)
+		diagnostics := &tail{next: stderr}
+		c.stderr = diagnostics
+		err := e.run(ctx, c, func(ctx context.Context, tf *tfexec.Terraform) (err error) {
+			changes, err = tf.Plan(ctx, options...)
+			return err
+		})
+		// terraform-exec takes any exit code 2 for changes, but a Go program that crashes exits with 2 as well.
+		if changes && strings.Contains(diagnostics.String(), "goroutine ") {
+			return &Error{Engine: e.Binary.Name(), Verb: c.verb, Code: 2}
+		}
+		return err
 	})
-	// A Go program that crashes exits with 2 as well.
-	if failed, ok := errors.AsType[*Error](err); ok && failed.Verb == "plan" && failed.Code == 2 && ctx.Err() == nil && !failed.says("goroutine ") {
-		return true, nil
-	}
-	return false, err
+	return changes && err == nil, err
 }

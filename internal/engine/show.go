@@ -7,24 +7,30 @@ import (
 	"io"
 
 	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/planfile"
 )
 
 // Show reads a plan file through the engine. The JSON, which holds secrets, goes to no writer.
 func (e *Engine) Show(ctx context.Context, path string) (file *plan.File, err error) {
-	saved, _ := readPlanFile(e.abs(path)) // an encrypted one tells nothing, and the engine reports a damaged one
+	saved, _ := planfile.Read(e.Path(path)) // an encrypted one tells nothing; the engine reports a damaged one
 	// An engine reads only the plans of its own version, so this spares asking it.
-	if v, err := version.NewVersion(string(saved.child(planVersion))); err == nil && e.version == nil {
+	if v, err := version.NewVersion(saved.Version()); err == nil && e.version == nil {
 		e.version = v
 	}
 	err = e.withInit(ctx, func(stderr io.Writer) error {
-		c := e.call("show", append(e.staticVariables(ctx), "-json", e.abs(path))...)
+		c := e.call("show", append(e.variablesFor(ctx, "show"), "-json")...)
 		reader, writer := io.Pipe()
 		c.stdout, c.stderr = writer, stderr
 		ran := make(chan error)
 		go func() {
-			err := e.run(ctx, c)
+			// ShowPlanFile would decode the whole plan into memory. This way the JSON streams to the reader.
+			err := e.run(ctx, c, func(ctx context.Context, tf *tfexec.Terraform) error {
+				_, err := tf.ShowPlanFileRaw(ctx, e.Path(path))
+				return err
+			})
 			writer.CloseWithError(err)
 			ran <- err
 		}()
@@ -47,7 +53,7 @@ func (e *Engine) Show(ctx context.Context, path string) (file *plan.File, err er
 		return nil, err
 	}
 	// Terraform 1.5 leaves this out of the JSON.
-	if saved.errored() {
+	if saved.Errored() {
 		file.Plans[0].Errored = true
 	}
 	return file, nil

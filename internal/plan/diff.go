@@ -11,7 +11,6 @@ type Diff struct {
 	Before, After Node
 	// ReplacePaths lists the attributes whose change forces a new object.
 	ReplacePaths [][]string
-	Forcing      [][]string // FORWARD: use ReplacePaths
 
 	beforeIdentity *tree
 }
@@ -41,7 +40,6 @@ func (c *Change) Diff() (Diff, error) {
 		ReplacePaths:   replacePaths(Node{value: body.field("replace_paths")}),
 		beforeIdentity: body.field("before_identity"),
 	}
-	d.Forcing = d.ReplacePaths // FORWARD: use ReplacePaths
 	// Fingerprints depend on which values are sensitive, so this takes no numbers and no encoded forms.
 	var marked []string
 	for _, n := range []Node{d.Before, d.After} {

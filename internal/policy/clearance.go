@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -50,9 +51,8 @@ type Saved struct {
 
 // JudgeSaved judges the engine's plan file at path.
 func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine PlanReader, path string) (*Saved, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
+	if !filepath.IsAbs(path) { // the engine works in another directory, and would open another file
+		return nil, fmt.Errorf("the path of the plan file %s is not absolute", path)
 	}
 	sum, err := hashFile(path)
 	if err != nil {

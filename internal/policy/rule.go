@@ -53,11 +53,6 @@ func (d *decoder) rule(prefix string, block *hcl.Block) rule {
 	return r
 }
 
-// FORWARD: use ruleFindings, which passes on the context that stops a slow rule.
-func (p *Policy) ruled(pl *plan.Plan, intent Intent, secrets secretsFunc) ([]report.Finding, error) {
-	return p.ruleFindings(context.Background(), pl, intent, secrets)
-}
-
 // ruleFindings evaluates the policy's rules and the packs'. Changes are
 // independent of each other, so each core takes a share of them.
 func (p *Policy) ruleFindings(

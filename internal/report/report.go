@@ -93,7 +93,6 @@ func (r *Report) Overridable() bool {
 }
 
 // FingerprintLifts is Overridable.
-func (r *Report) FingerprintLifts() bool { return r.Overridable() } // FORWARD: use Overridable
 
 // Counts puts the summary in words: "1 to create, 2 to replace".
 func (r *Report) Counts() string {

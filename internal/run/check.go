@@ -11,36 +11,34 @@ import (
 )
 
 // Check judges plans that are already JSON, and runs nothing.
-func Check(ctx context.Context, p *policy.Policy, req Request, file *plan.File) (*report.Report, error) {
-	judgement, err := p.Judge(ctx, req.intent(), file)
+func Check(
+	ctx context.Context, p *policy.Policy, intent policy.Intent, file *plan.File, source explain.Source,
+) (*report.Report, error) {
+	judgement, err := p.Judge(ctx, intent, file)
 	if err != nil {
 		return nil, err
 	}
-	return describe(req, file, judgement), nil
-}
-
-// describe makes the report of a judgement.
-func describe(req Request, file *plan.File, judgement *policy.Judgement) *report.Report {
-	r := judgement.Report(req.Operation, req.intent(), file)
-	r.Source = req.Source
-	explainFindings(r, req)
-	return r
+	r := judgement.Report(report.Check, intent, file)
+	explainFindings(r, intent, source)
+	return r, nil
 }
 
 // explainFindings gives each destructive finding its cause.
-func explainFindings(r *report.Report, req Request) {
+func explainFindings(r *report.Report, intent policy.Intent, source explain.Source) {
 	var findings []*report.Finding
 	var changes []*plan.Change
 	for i := range r.Findings {
-		switch f := &r.Findings[i]; {
-		case !destructive(*f):
-		case req.intent().Destroy && f.Action == plan.Delete && f.Rule != report.RuleVanished:
-			f.Cause = explain.Intended()
-		default:
-			findings, changes = append(findings, f), append(changes, f.Change)
+		f := &r.Findings[i]
+		if !destructive(*f) {
+			continue
 		}
+		if intent.Destroy && f.Action == plan.Delete && f.Rule != report.RuleVanished {
+			f.Cause = explain.Intended()
+			continue
+		}
+		findings, changes = append(findings, f), append(changes, f.Change)
 	}
-	explanation := explain.Changes(changes, explain.Source{PlanFile: req.PlanFile, Dir: req.ConfigDir})
+	explanation := explain.Changes(changes, source)
 	for _, f := range findings {
 		f.Cause = explanation.Causes[f.Change]
 	}

@@ -53,6 +53,9 @@ func Tool(t testing.TB, name string) string {
 	if name == "terraform-oldest" {
 		places = []string{filepath.Join(toolsDir(), "oldest", "bin", "terraform")}
 	}
+	if name == "terraform-1.10" {
+		places = []string{filepath.Join(toolsDir(), name, "bin", "terraform")}
+	}
 	for _, place := range places {
 		if path, err := exec.LookPath(place); err == nil {
 			return path

@@ -47,8 +47,10 @@ func Open(dir, name, defaultName string) (Cluster, error) {
 
 // ValidateName rejects what is not safe as a directory's name and as a command's argument.
 func ValidateName(name string) error {
-	if name == "" || len(name) > longestName || strings.Trim(name, alphanumerics+"-_.") != "" || name[0] == '-' || name[0] == '.' {
-		return fmt.Errorf("%q is not a valid cluster name: use up to %d letters, digits, '-', '_' and '.', and begin with none of '-' and '.'",
+	if name == "" || len(name) > longestName || strings.Trim(name,
+		alphanumerics+"-_.") != "" || name[0] == '-' || name[0] == '.' {
+		return fmt.Errorf("%q is not a valid cluster name: use up to %d letters, digits, '-', '_' and '.', "+
+			"and begin with none of '-' and '.'",
 			name, longestName)
 	}
 	return nil
@@ -98,17 +100,4 @@ func (c Cluster) Prepare() error {
 		return nil
 	}
 	return os.WriteFile(ignore, []byte("*\n"), 0o666)
-}
-
-// replaceFile writes a file so that a crash leaves either its old or its new content.
-func replaceFile(path string, data []byte) error {
-	f, err := os.Create(path + ".new")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

@@ -7,42 +7,46 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/tfguard/tfguard/internal/fileutil"
 )
 
 const (
-	owedFile    = "owed-hooks.json"
-	owedVersion = 1
+	pendingFile    = "owed-hooks.json"
+	pendingVersion = 1
 )
 
-type owedHooks struct {
+type pendingHooks struct {
 	Version int      `json:"version"`
 	Hooks   []string `json:"hooks"`
 }
 
-// Owed returns the names of the hooks that have yet to succeed.
-func (c Cluster) Owed(context.Context) ([]string, error) {
-	path := c.path(owedFile)
+// PendingHooks returns the names of the hooks that have yet to succeed.
+func (c Cluster) PendingHooks(context.Context) ([]string, error) {
+	path := c.path(pendingFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	var owed owedHooks
-	if json.Unmarshal(data, &owed) != nil || owed.Version != owedVersion {
-		return nil, fmt.Errorf("%s is damaged or from a newer tfguard; upgrade, or delete it and run each hook with `tfguard hook NAME`", path)
+	var pending pendingHooks
+	if json.Unmarshal(data, &pending) != nil || pending.Version != pendingVersion {
+		return nil, fmt.Errorf("%s is damaged or from a newer tfguard; upgrade, or delete it "+
+			"and run each hook with `tfguard hook NAME`", path)
 	}
-	return owed.Hooks, nil
+	return pending.Hooks, nil
 }
 
-// SetOwed replaces the list of owed hooks. Its caller holds the lock.
-func (c Cluster) SetOwed(_ context.Context, names []string) error {
+// SetPendingHooks replaces the list of pending hooks. Its caller holds the lock.
+func (c Cluster) SetPendingHooks(_ context.Context, names []string) error {
 	if len(names) == 0 {
-		return os.RemoveAll(c.path(owedFile))
+		return os.RemoveAll(c.path(pendingFile))
 	}
-	data, err := json.Marshal(owedHooks{Version: owedVersion, Hooks: names})
+	data, err := json.Marshal(pendingHooks{Version: pendingVersion, Hooks: names})
 	if err != nil {
 		return err
 	}
-	return replaceFile(c.path(owedFile), data)
+	return fileutil.Replace(c.path(pendingFile), data, 0o666)
 }

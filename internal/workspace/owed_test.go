@@ -21,7 +21,7 @@ func TestOwedHooksFileFormat(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := cluster.Owed(t.Context()); !slices.Equal(got, want) || (err != nil) != (want == nil) {
+		if got, err := cluster.PendingHooks(t.Context()); !slices.Equal(got, want) || (err != nil) != (want == nil) {
 			t.Errorf("%s: got %v, %v", content, got, err)
 		}
 	}

@@ -21,7 +21,6 @@ import (
 type Client struct {
 	// RetryTimeout is how long to keep retrying a server that has stopped answering.
 	RetryTimeout time.Duration
-	Patience     time.Duration // FORWARD: use RetryTimeout
 	// IdleTimeout is how long a connection may be silent before it counts as dropped.
 	IdleTimeout time.Duration
 	// Retrying, if set, is called once for each outage, with its cause.

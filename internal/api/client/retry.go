@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -23,7 +22,6 @@ const (
 var ErrOutcomeUnknown = errors.New("it may have carried out the request")
 
 // ErrUnsure is ErrOutcomeUnknown.
-var ErrUnsure = ErrOutcomeUnknown // FORWARD: use ErrOutcomeUnknown
 
 // An outage is a failure that is worth a retry.
 type outage struct {
@@ -72,7 +70,7 @@ func (c *Client) retry(ctx context.Context, idempotent bool, try func(progress f
 		if since.IsZero() {
 			since, backoff = time.Now(), minBackoff
 		}
-		limit := cmp.Or(c.Patience, c.RetryTimeout) // FORWARD: use c.RetryTimeout
+		limit := c.RetryTimeout
 		if !c.reached.Load() {
 			limit = min(limit, connectTimeout)
 		}

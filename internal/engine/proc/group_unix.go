@@ -6,40 +6,41 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"syscall"
 )
 
-// isolate gives the process a session of its own. One that stops gently also
-// holds the read ends of its own output: should tfguard be killed, it saves its
-// state instead of dying of a broken pipe.
-func isolate(cmd *exec.Cmd, stop Stop, readers []*os.File) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if stop == Gently {
-		cmd.ExtraFiles = readers
-	}
-}
+// isolate gives the process a session of its own.
+func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-// stopIfOrphaned leaves a shell behind that stops the process if tfguard dies
-// before it calls stopping. Linux's parent-death signal will not do: it comes
-// once for each thread of the parent, and a second interrupt loses state. If tfguard dies before
-// it calls dismiss, the shell empties the process's output, which would block it once the pipes were full.
-func stopIfOrphaned(cmd *exec.Cmd, stop Stop) (stopping, dismiss func()) {
+func inherit(cmd *exec.Cmd, files []*os.File) { cmd.ExtraFiles = files }
+
+func lockShared(f *os.File) error { return syscall.Flock(int(f.Fd()), syscall.LOCK_SH) }
+
+func unlock(f *os.File) { _ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) } // cannot fail on an open file
+
+// stopIfOrphaned starts a shell that takes over if this process is killed. Unless stopping was called, the shell
+// stops cmd. Unless dismiss was called, it then reads cmd's output to the end and keeps the locked files open.
+//
+// Linux's parent-death signal will not do: it comes once for each thread of the parent.
+func stopIfOrphaned(cmd *exec.Cmd, stop stopMode, locked []*os.File) (stopping, dismiss func()) {
 	const script = `read -r _ || kill -s "$1" -- "$2"; read -r _ && exit; cat <&3 & cat <&4`
 	p := cmd.Process
 	signal, target := "INT", p.Pid
-	if stop == AtOnce {
+	if stop == killAll {
 		signal, target = "KILL", -p.Pid
 	}
 	watcher := exec.Command("/bin/sh", "-c", script, "tfguard-watcher", signal, strconv.Itoa(target))
-	watcher.SysProcAttr, watcher.Env, watcher.ExtraFiles = &syscall.SysProcAttr{Setsid: true}, []string{}, cmd.ExtraFiles
-	lifeline, err := watcher.StdinPipe()
+	isolate(watcher)
+	watcher.Env, watcher.ExtraFiles = []string{}, slices.Concat(cmd.ExtraFiles, locked)
+	stdin, err := watcher.StdinPipe()
 	if err != nil || watcher.Start() != nil {
 		return func() {}, func() {} // with no shell, an orphan runs to its own end
 	}
-	stopping = func() { _, _ = io.WriteString(lifeline, "\n") }
+	stopping = func() { _, _ = io.WriteString(stdin, "\n") }
 	return stopping, func() {
-		_, _ = io.WriteString(lifeline, "\n\n")
+		_, _ = io.WriteString(stdin, "\n\n")
 		_ = watcher.Wait()
 	}
 }

@@ -9,12 +9,26 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func isolate(cmd *exec.Cmd, _ Stop, _ []*os.File) {
+func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
 
+// inherit does nothing: Windows has no numbered descriptors.
+func inherit(*exec.Cmd, []*os.File) {}
+
+// lockShared locks the first byte, as package flock does.
+func lockShared(f *os.File) error {
+	return windows.LockFileEx(windows.Handle(f.Fd()), 0, 0, 1, 0, new(windows.Overlapped))
+}
+
+func unlock(f *os.File) {
+	_ = windows.UnlockFileEx(windows.Handle(f.Fd()), 0, 1, 0, new(windows.Overlapped)) // closing unlocks too
+}
+
 // stopIfOrphaned does nothing here: an orphan ends at its next write.
-func stopIfOrphaned(*exec.Cmd, Stop) (stopping, dismiss func()) { return func() {}, func() {} }
+func stopIfOrphaned(*exec.Cmd, stopMode, []*os.File) (stopping, dismiss func()) {
+	return func() {}, func() {}
+}
 
 // interrupt sends Ctrl-Break, which the engine takes for an interrupt; Ctrl-C cannot be aimed at a group.
 func interrupt(p *os.Process) {

@@ -4,31 +4,68 @@ package proc
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"os"
 	"os/exec"
-	"sync"
-	"sync/atomic"
-	"time"
 )
 
-// Stop is how a process is ended when its context is.
-type Stop int
+// ErrCtrlC is the cause of a context's end when the interrupt may have come from the terminal.
+var ErrCtrlC = errors.New("interrupted")
+
+// stopMode is how a process is ended when its context is.
+type stopMode int
 
 const (
-	// Gently sends one interrupt and waits for as long as it takes. A second
-	// interrupt would make the engine drop the resource in flight.
-	Gently Stop = iota
-	// AtOnce kills the process and all that it started.
-	AtOnce
+	interruptOnce stopMode = iota
+	killAll
 )
 
-// How long output is awaited from children that outlive the process.
-const lingering = time.Second
+// RunEngine runs cmd out of reach of the terminal's Ctrl-C. When ctx ends it sends one interrupt, and waits for as
+// long as it takes: a second one would make the engine drop the resource in flight.
+//
+// If lock is not empty, that file has a shared lock until the engine ends, even if this process is killed first.
+func RunEngine(ctx context.Context, cmd *exec.Cmd, lock string) error {
+	return withSharedLock(lock, func(locked []*os.File) error { return run(ctx, cmd, interruptOnce, locked) })
+}
 
-// Run runs cmd out of reach of the terminal's Ctrl-C, and stops it when ctx
-// ends. A writer that fails loses output but does not disturb the process.
-func Run(ctx context.Context, cmd *exec.Cmd, stop Stop) error {
+// RunAttached is RunEngine for an engine that shares the terminal, so that it can prompt.
+func RunAttached(ctx context.Context, cmd *exec.Cmd, lock string) error {
+	return withSharedLock(lock, func(locked []*os.File) error {
+		inherit(cmd, locked)
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		defer context.AfterFunc(ctx, func() {
+			if !errors.Is(context.Cause(ctx), ErrCtrlC) { // which the engine got too
+				_ = cmd.Process.Signal(os.Interrupt) // fails if it has exited
+			}
+		})()
+		return cmd.Wait()
+	})
+}
+
+// RunHook runs cmd, and kills it and all that it started when ctx ends.
+func RunHook(ctx context.Context, cmd *exec.Cmd) error { return run(ctx, cmd, killAll, nil) }
+
+// withSharedLock gives do the locked file, or none if path is empty.
+func withSharedLock(path string, do func(locked []*os.File) error) error {
+	if path == "" {
+		return do(nil)
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := lockShared(file); err != nil {
+		return fmt.Errorf("lock %s: %w", path, err)
+	}
+	defer unlock(file) // closing is not enough if a daemon has inherited the file
+	return do([]*os.File{file})
+}
+
+// run relays cmd's output, so that a writer that fails does not disturb the process.
+func run(ctx context.Context, cmd *exec.Cmd, stop stopMode, locked []*os.File) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -37,16 +74,18 @@ func Run(ctx context.Context, cmd *exec.Cmd, stop Stop) error {
 	if err := errors.Join(out.intercept(&cmd.Stdout), out.intercept(&cmd.Stderr)); err != nil {
 		return err
 	}
-	isolate(cmd, stop, out.readers)
+	isolate(cmd)
+	halt := killGroup
+	if stop == interruptOnce {
+		halt = interrupt
+		// With the read ends of its own output, the engine does not die of a broken pipe if this process is killed.
+		inherit(cmd, out.readers)
+	}
 	cmd.WaitDelay = lingering
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	halt := interrupt
-	if stop == AtOnce {
-		halt = killGroup
-	}
-	stopping, dismiss := stopIfOrphaned(cmd, stop)
+	stopping, dismiss := stopIfOrphaned(cmd, stop, locked)
 	defer dismiss()
 	disarm := context.AfterFunc(ctx, func() {
 		stopping()
@@ -54,8 +93,8 @@ func Run(ctx context.Context, cmd *exec.Cmd, stop Stop) error {
 	})
 	err := cmd.Wait()
 	if !disarm() {
-		// A wrapper that died of the interrupt has left the engine at work, and the engine holds the output open.
-		if stop == Gently && cmd.ProcessState.ExitCode() < 0 {
+		// A wrapper script that died of the interrupt has left the engine at work, and the engine has the output open.
+		if stop == interruptOnce && cmd.ProcessState.ExitCode() < 0 {
 			interruptGroup(cmd.Process)
 			closeAll(out.writers)
 			out.copying.Wait()
@@ -66,67 +105,4 @@ func Run(ctx context.Context, cmd *exec.Cmd, stop Stop) error {
 		return nil
 	}
 	return err
-}
-
-// relay copies a process's output streams to writers, one write at a time.
-type relay struct {
-	readers, writers []*os.File
-	copying          sync.WaitGroup
-	turn             sync.Mutex
-	writing          atomic.Int32
-}
-
-func (r *relay) intercept(stream *io.Writer) error {
-	destination := *stream
-	if destination == nil {
-		return nil
-	}
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	*stream = writer
-	r.readers, r.writers = append(r.readers, reader), append(r.writers, writer)
-	r.copying.Go(func() {
-		buffer := make([]byte, 64<<10)
-		for {
-			n, err := reader.Read(buffer)
-			if err != nil {
-				return
-			}
-			r.writing.Add(1)
-			r.turn.Lock()
-			_, _ = destination.Write(buffer[:n])
-			r.turn.Unlock()
-			r.writing.Add(-1)
-		}
-	})
-	return nil
-}
-
-// drain waits for the rest of the output. It outwaits a slow writer, but not
-// a child that keeps the pipes open.
-func (r *relay) drain() {
-	closeAll(r.writers)
-	done := make(chan struct{})
-	go func() {
-		r.copying.Wait()
-		close(done)
-	}()
-	for waiting := true; waiting; {
-		select {
-		case <-done:
-			waiting = false
-		case <-time.After(lingering):
-			waiting = r.writing.Load() > 0
-		}
-	}
-	closeAll(r.readers)
-	<-done
-}
-
-func closeAll(files []*os.File) {
-	for _, f := range files {
-		_ = f.Close() // pipes have nothing to flush
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,6 +72,21 @@ func Run(ctx context.Context, paths ...string) (*Summary, error) {
 	}
 	summary.Unexercised = r.unexercised()
 	return summary, nil
+}
+
+// RelativeTo names each file by its path from dir.
+func (s *Summary) RelativeTo(dir string) {
+	trim := func(file *string) {
+		if relative, err := filepath.Rel(dir, *file); err == nil {
+			*file = relative
+		}
+	}
+	for i := range s.Tests {
+		trim(&s.Tests[i].File)
+	}
+	for i := range s.Unexercised {
+		trim(&s.Unexercised[i].File)
+	}
 }
 
 func (s *Summary) add(o Outcome) {

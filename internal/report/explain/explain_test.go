@@ -10,6 +10,7 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/testenv"
 )
@@ -21,7 +22,7 @@ func check(t testing.TB, path, configDir string) *report.Report {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	r, err := run.Check(t.Context(), &policy.Policy{}, run.Request{Operation: report.Check, Cluster: "default", ConfigDir: configDir}, file)
+	r, err := run.Check(t.Context(), &policy.Policy{}, policy.Intent{Cluster: "default"}, file, explain.Source{Dir: configDir})
 	if err != nil {
 		t.Fatal(err)
 	}

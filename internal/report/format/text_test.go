@@ -13,6 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/testenv"
@@ -45,10 +46,11 @@ func TestTheManualShowsARealRefusal(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	r, err := run.Check(t.Context(), &policy.Policy{}, run.Request{Operation: report.Apply, Cluster: "prod"}, file)
+	r, err := run.Check(t.Context(), &policy.Policy{}, policy.Intent{Cluster: "prod"}, file, explain.Source{})
 	if err != nil {
 		t.Fatal(err)
 	}
+	r.Operation = report.Apply
 	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "refusals.md"))
 	if text := asText(t, r); err != nil || !strings.Contains(string(manual), "```text\n"+text+"```") {
 		t.Errorf("docs/refusals.md (%v) does not show:\n%s", err, text)

@@ -1,4 +1,5 @@
-// Package hook runs the commands that must follow an apply, once a run, and remembers the ones that are still owed.
+// Package hook runs the commands that must follow an apply, once a run, and remembers the ones that have yet
+// to succeed.
 package hook
 
 import (

@@ -15,73 +15,74 @@ import (
 	"github.com/tfguard/tfguard/internal/report/format"
 )
 
-// Ledger durably records the names of the hooks that one cluster is owed.
-type Ledger interface {
-	Owed(ctx context.Context) ([]string, error)
-	SetOwed(ctx context.Context, names []string) error
+// Store durably records the names of one cluster's pending hooks: those that are due and have yet to succeed.
+type Store interface {
+	PendingHooks(ctx context.Context) ([]string, error)
+	SetPendingHooks(ctx context.Context, names []string) error
 }
 
 // Runner runs a cluster's hooks. Its user holds the cluster's lock. With no Hooks, nothing else need be set.
 type Runner struct {
-	Hooks  []Hook
-	Ledger Ledger
-	Dir    string
+	Hooks []Hook
+	Store Store
+	Dir   string
 	// Env is the hooks' whole environment, apart from the TFGUARD_ variables that describe the run.
 	Env    []string
 	Output io.Writer
 }
 
-// Debt is the hooks that a run owes: those that its plan calls for, and those left from earlier runs.
-type Debt struct {
-	runner        *Runner
-	earlier, owed []string
+// PendingHooks are the hooks that must follow an apply:
+// those that its plan calls for, and those left from earlier runs.
+type PendingHooks struct {
+	runner         *Runner
+	earlier, names []string
 }
 
-// Incur records the hooks that the plans call for. It comes before the apply, so that a crash cannot lose them.
-func (r *Runner) Incur(ctx context.Context, operation report.Operation, file *plan.File) (*Debt, error) {
+// MarkPending records the hooks that the plans call for. It comes before the apply, so that a crash cannot lose them.
+func (r *Runner) MarkPending(ctx context.Context, operation report.Operation, file *plan.File) (*PendingHooks, error) {
 	if len(r.Hooks) == 0 {
-		return &Debt{runner: r}, nil
+		return &PendingHooks{runner: r}, nil
 	}
-	earlier, err := r.Ledger.Owed(ctx)
+	earlier, err := r.Store.PendingHooks(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("read the owed hooks: %w", err)
 	}
-	debt := &Debt{runner: r, earlier: earlier, owed: slices.Clone(earlier)}
+	pending := &PendingHooks{runner: r, earlier: earlier, names: slices.Clone(earlier)}
 	for _, h := range r.Hooks {
 		if !slices.Contains(earlier, h.Name) && h.due(operation, file) {
-			debt.owed = append(debt.owed, h.Name)
+			pending.names = append(pending.names, h.Name)
 		}
 	}
-	if len(debt.owed) == len(earlier) {
-		return debt, nil
+	if len(pending.names) == len(earlier) {
+		return pending, nil
 	}
-	return debt, r.record(ctx, debt.owed)
+	return pending, r.record(ctx, pending.names)
 }
 
-// Cancel takes back what Incur added, for an apply that never began.
-func (d *Debt) Cancel(ctx context.Context) error {
-	if len(d.owed) == len(d.earlier) {
+// Cancel takes back what MarkPending added, for an apply that never began.
+func (p *PendingHooks) Cancel(ctx context.Context) error {
+	if len(p.names) == len(p.earlier) {
 		return nil
 	}
-	return d.runner.record(ctx, d.earlier)
+	return p.runner.record(ctx, p.earlier)
 }
 
-// Settle runs the owed hooks in the order of their blocks, and adds each outcome to the report.
-func (d *Debt) Settle(ctx context.Context, r *report.Report) error {
+// RunPending runs the hooks in the order of their blocks, and adds each outcome to the report.
+func (p *PendingHooks) RunPending(ctx context.Context, r *report.Report) error {
 	status := "failed"
 	if r.Applied {
 		status = "succeeded"
 	}
 	var errs []error
-	for _, h := range d.runner.Hooks {
-		if slices.Contains(d.owed, h.Name) {
-			errs = append(errs, d.runner.pay(ctx, h, r, status))
+	for _, h := range p.runner.Hooks {
+		if slices.Contains(p.names, h.Name) {
+			errs = append(errs, p.runner.runOne(ctx, h, r, status))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// RunNow runs one hook whether or not it is owed. The report goes to its standard input.
+// RunNow runs one hook whether or not it is pending. The report goes to its standard input.
 func (r *Runner) RunNow(ctx context.Context, name string, rep *report.Report) error {
 	i := slices.IndexFunc(r.Hooks, func(h Hook) bool { return h.Name == name })
 	if i < 0 {
@@ -90,17 +91,18 @@ func (r *Runner) RunNow(ctx context.Context, name string, rep *report.Report) er
 	if err := r.mark(ctx, name, true); err != nil {
 		return err
 	}
-	return r.pay(ctx, r.Hooks[i], rep, "succeeded")
+	return r.runOne(ctx, r.Hooks[i], rep, "succeeded")
 }
 
-// FailedError is a hook that did not succeed, and is still owed.
+// FailedError is a hook that did not succeed, and is still pending.
 type FailedError struct{ report.Hook }
 
 func (e *FailedError) Error() string {
-	return fmt.Sprintf("hook %q did not succeed (%s) and is still owed: the cluster's next apply here runs it", e.Name, e.Hook.Error)
+	return fmt.Sprintf("hook %q did not succeed (%s) and is still owed: the cluster's next apply here runs it",
+		e.Name, e.Hook.Error)
 }
 
-func (r *Runner) pay(ctx context.Context, h Hook, rep *report.Report, status string) error {
+func (r *Runner) runOne(ctx context.Context, h Hook, rep *report.Report, status string) error {
 	outcome := r.execute(ctx, h, rep, status)
 	rep.Hooks = append(rep.Hooks, outcome)
 	if outcome.Status != report.HookSucceeded {
@@ -122,32 +124,35 @@ func (r *Runner) execute(ctx context.Context, h Hook, rep *report.Report, status
 
 	limited, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
-	switch err := proc.Run(limited, cmd, proc.AtOnce); {
+	err := proc.RunHook(limited, cmd)
+	switch {
 	case err == nil:
 		return report.Hook{Name: h.Name, Status: report.HookSucceeded}
 	case ctx.Err() != nil:
 		return report.Hook{Name: h.Name, Status: report.HookInterrupted, Error: "the run was interrupted"}
 	case limited.Err() != nil:
-		return report.Hook{Name: h.Name, Status: report.HookTimedOut, Error: fmt.Sprintf("timed out after %s", h.Timeout)}
+		return report.Hook{
+			Name: h.Name, Status: report.HookTimedOut, Error: fmt.Sprintf("timed out after %s", h.Timeout),
+		}
 	default:
 		return report.Hook{Name: h.Name, Status: report.HookFailed, Error: err.Error()}
 	}
 }
 
-func (r *Runner) mark(ctx context.Context, name string, owed bool) error {
-	names, err := r.Ledger.Owed(context.WithoutCancel(ctx))
+func (r *Runner) mark(ctx context.Context, name string, pending bool) error {
+	names, err := r.Store.PendingHooks(context.WithoutCancel(ctx))
 	if err != nil {
 		return fmt.Errorf("read the owed hooks: %w", err)
 	}
 	names = slices.DeleteFunc(names, func(n string) bool { return n == name })
-	if owed {
+	if pending {
 		names = append(names, name)
 	}
 	return r.record(ctx, names)
 }
 
 func (r *Runner) record(ctx context.Context, names []string) error {
-	if err := r.Ledger.SetOwed(context.WithoutCancel(ctx), names); err != nil {
+	if err := r.Store.SetPendingHooks(context.WithoutCancel(ctx), names); err != nil {
 		return fmt.Errorf("record the owed hooks: %w", err)
 	}
 	return nil

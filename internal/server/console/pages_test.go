@@ -147,7 +147,7 @@ protect "quorum" {
 	b.see("The next apply would be refused", "local_file.leader is gone")
 	b.inspect("drift-cluster")
 	b.click(".notice a")
-	b.see("Planned to check for drift", "vanished outside Terraform", "It holds the only copy of the ledger.", "No approval lifts this refusal")
+	b.see("Planned to check for drift", "vanished outside Terraform", "It holds the only copy of the ledger.", "No approval can override this refusal")
 	b.inspect("drift-run")
 	equal(t, "the protected object comes first", strings.HasSuffix(evaluate[string](b, `document.querySelector(".origin + ul .address").textContent`), "[1]"), true)
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/server/auth"
 	"github.com/tfguard/tfguard/internal/workspace"
@@ -32,9 +34,8 @@ func (s *Service) Check(
 		return nil, Errorf(Invalid, "%v", err)
 	}
 	defer file.Close()
-	verdict, err := run.Check(ctx, rules, run.Request{
-		Operation: report.Check, Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict,
-	}, file)
+	intent := policy.Intent{Cluster: cmp.Or(options.Cluster, workspace.Default), Strict: s.Strict}
+	verdict, err := run.Check(ctx, rules, intent, file, explain.Source{})
 	if err != nil {
 		return nil, Errorf(Invalid, "the plan cannot be judged: %v", err)
 	}

@@ -175,8 +175,8 @@ func (tx *Tx) DeleteCluster(ctx context.Context, c Cluster) error {
 	return tx.exec(ctx, `DELETE FROM clusters WHERE id = $1`, c.ID)
 }
 
-// OwedHooks names the hooks that the cluster's next apply must run.
-func (c conn) OwedHooks(ctx context.Context, clusterID int64) ([]string, error) {
+// PendingHooks names the hooks that the cluster's next apply must run.
+func (c conn) PendingHooks(ctx context.Context, clusterID int64) ([]string, error) {
 	return collect(ctx, c, scanOne[string], `SELECT name FROM owed_hooks WHERE cluster_id = $1 ORDER BY name`,
 		clusterID)
 }

@@ -109,7 +109,7 @@ func deadPlanner(f *fixture) {
 	f.ok(current.StartApplying(f.ctx, &report.Report{}, nil))
 	for _, err := range []error{
 		stale.Renew(f.ctx), stale.Check(f.ctx), stale.StartApplying(f.ctx, nil, nil),
-		stale.SetOwedHooks(f.ctx, []string{"x"}), stale.Release(f.ctx, store.Outcome{Status: api.Failed}),
+		stale.SetPendingHooks(f.ctx, []string{"x"}), stale.Release(f.ctx, store.Outcome{Status: api.Failed}),
 	} {
 		f.is(err, store.ErrLeaseLost)
 	}

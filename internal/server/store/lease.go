@@ -182,8 +182,8 @@ func (c conn) savedPlan(ctx context.Context, runID string) ([]byte, error) {
 	return c.keys.Open("saved_plans:"+runID, sealed)
 }
 
-// SetOwedHooks replaces the names of the hooks that the cluster owes.
-func (l *Lease) SetOwedHooks(ctx context.Context, names []string) error {
+// SetPendingHooks replaces the names of the hooks that the cluster owes.
+func (l *Lease) SetPendingHooks(ctx context.Context, names []string) error {
 	return l.update(ctx, func(tx *Tx, r *Run) error {
 		if err := tx.exec(ctx, `DELETE FROM owed_hooks WHERE cluster_id = $1`, r.ClusterID); err != nil {
 			return err

@@ -33,9 +33,6 @@ type attempt struct {
 	digest  []byte // of the plan, for a preview and for the run that repeats one
 }
 
-// errAwaitsApproval ends the pipeline between the verdict and the apply.
-var errAwaitsApproval = errors.New("the run awaits approval")
-
 func (p *Pool) work(ctx context.Context, runID string) error {
 	if p.draining.Err() != nil {
 		return errDraining
@@ -137,17 +134,8 @@ func (a *attempt) watch(ctx context.Context) {
 	})
 }
 
-// proceed makes the last checks before the apply, and records that it starts.
-func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables api.Variables) error {
-	if err := a.checkReviewed(ctx); err != nil {
-		return err
-	}
-	destroys := verdict.Fingerprint != "" || a.lease.Run.Operation == report.Destroy && verdict.Changes
-	if a.mayNeedApproval() && destroys {
-		if err := retryOutage(ctx, a.checkNoApprovalRequired); err != nil {
-			return err
-		}
-	}
+// startApplying records that the apply starts, after which a drain lets it finish.
+func (a *attempt) startApplying(ctx context.Context, verdict *report.Report, variables api.Variables) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if ctx.Err() != nil {
@@ -155,20 +143,6 @@ func (a *attempt) proceed(ctx context.Context, verdict *report.Report, variables
 	}
 	err := retryOutage(ctx, func(ctx context.Context) error { return a.lease.StartApplying(ctx, verdict, variables) })
 	a.applying = err == nil
-	return err
-}
-
-func (a *attempt) mayNeedApproval() bool {
-	r := a.lease.Run
-	return r.ApprovedBy == "" && (r.Operation == report.Destroy || r.Operation == report.Apply && r.AllowDestroy != "")
-}
-
-// checkNoApprovalRequired reads the setting afresh, since an admin may have turned it on during a long plan.
-func (a *attempt) checkNoApprovalRequired(ctx context.Context) error {
-	c, err := a.Store.Cluster(ctx, a.lease.Cluster.Name)
-	if err == nil && c.RequireApproval {
-		return errAwaitsApproval
-	}
 	return err
 }
 
@@ -182,10 +156,10 @@ func (a *attempt) outcome(verdict *report.Report, err, stopped error) store.Outc
 		o.Error = "the engine ended without saving all of its state; an admin must recover the cluster"
 	case err == nil && verdict.Refused():
 		o.Status = api.Refused
+	case err == nil && a.plan != nil:
+		o.Status, o.Plan = api.AwaitingApproval, a.plan
 	case err == nil:
 		o.Status = api.Succeeded
-	case errors.Is(err, errAwaitsApproval):
-		o.Status, o.Plan = api.AwaitingApproval, a.plan
 	case a.applying && is(store.ErrCanceled):
 		o.Error = "canceled while it was applying; what was done until then is in the state"
 	case a.applying && stopped != nil:

@@ -2,90 +2,16 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
-	"github.com/tfguard/tfguard/internal/redact"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run"
 	"github.com/tfguard/tfguard/internal/run/hook"
-	"github.com/tfguard/tfguard/internal/server/template"
-	"github.com/tfguard/tfguard/internal/tfstate"
 )
-
-// inputs are the template, policy and variables of a run.
-type inputs struct {
-	template  *template.Prepared
-	policy    *policy.Policy
-	variables api.Variables // the cluster's, with the run's patch
-	values    api.Variables // those, over the template's layered values
-}
-
-// loadInputs validates the request again, since earlier runs may have changed the cluster.
-func (a *attempt) loadInputs(ctx context.Context) (in inputs, err error) {
-	r, c := a.lease.Run, a.lease.Cluster
-	if r.TemplateVersion < c.TemplateVersion && !r.MayPickOlder {
-		return in, fmt.Errorf("the cluster has moved on to version %d of its template, "+
-			"and only an admin may go back to %d", c.TemplateVersion, r.TemplateVersion)
-	}
-	t, err := a.Store.Template(ctx, c.Template, r.TemplateVersion)
-	if err != nil {
-		return in, err
-	}
-	if in.variables, err = template.RunVariables(t, c, r.Options, a.lease.Patch); err != nil {
-		return in, err
-	}
-	if in.template, err = a.Templates.Get(ctx, t.Digest); err != nil {
-		return in, err
-	}
-	a.output.hide(in.template.Secrets(append(in.template.Fallbacks(), in.variables)...)...)
-	for name, value := range c.Values {
-		if c.Masks(name) { // even if the next version does not mark it sensitive
-			a.output.hide(redact.Scalars([]byte(value))...)
-		}
-	}
-	if in.values, err = in.template.Values(c.Name, in.variables); err != nil {
-		return in, err
-	}
-	a.output.hide(in.template.Secrets(in.values)...)
-	state, err := a.Store.CurrentState(ctx, c.ID)
-	if err != nil {
-		return in, err
-	}
-	a.output.hide(tfstate.CopiedSecrets(state)...) // they need not be any variable's value today
-	in.policy, err = a.loadPolicy(ctx, in.template)
-	return in, err
-}
-
-// loadPolicy adds the protect blocks of the version that the cluster leaves.
-// Otherwise one version could drop both a block and what it protects.
-func (a *attempt) loadPolicy(ctx context.Context, next *template.Prepared) (*policy.Policy, error) {
-	servers, errServer := a.Templates.ServerPolicy()
-	own, err := next.Policy()
-	if err := errors.Join(errServer, err); err != nil {
-		return nil, err
-	}
-	c := a.lease.Cluster
-	if a.lease.Run.TemplateVersion == c.TemplateVersion {
-		return servers.With(own), nil
-	}
-	t, err := a.Store.Template(ctx, c.Template, c.TemplateVersion)
-	if err != nil {
-		return nil, err
-	}
-	previous, err := a.Templates.Protections(ctx, t.Digest)
-	if err != nil {
-		return nil, err
-	}
-	return servers.With(own).With(previous), nil
-}
 
 // execute takes the run through the pipeline, in a directory that is gone when it returns.
 func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
@@ -108,45 +34,80 @@ func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
 		return nil, err
 	}
 
-	env := slices.Concat(a.Templates.Env, session.env())
-	pipeline := run.Pipeline{
-		Engine: &engine.Engine{
-			Binary: in.template.Binary, Dir: dir.config(), Env: env, Stdout: a.output, Stderr: a.output.stream(),
-			Setup: engine.InitOptions{Never: true}, // it would write to the providers that other runs are using
-		},
-		Policy: in.policy,
-		Hooks: hook.Runner{
-			Hooks: in.template.Config.Hooks, Ledger: ledger{a}, Dir: dir.config(), Env: env, Output: a.hookLog(),
-		},
-		Scratch: dir.scratch(),
-	}
 	request := run.Request{
-		Operation: r.Operation, Cluster: r.Cluster, AllowDestroy: r.AllowDestroy, Values: in.values,
-		Strict:         a.Strict || r.Options.Strict,
-		PreviewDestroy: r.Options.Previews == report.Destroy,
-		Inspect:        func(file *plan.File) error { return a.inspect(file, in) },
-		Proceed: func(ctx context.Context, verdict *report.Report) error {
-			return a.proceed(ctx, verdict, in.variables)
-		},
+		Operation: r.Operation, PreviewDestroy: r.Options.Previews == report.Destroy,
+		AllowDestroy: r.AllowDestroy, Strict: a.Strict || r.Options.Strict,
 	}
-	planFile := filepath.Join(dir.scratch(), "approval.tfplan")
-	switch {
-	case a.mayNeedApproval():
-		request.Out = planFile
-	case r.ApprovedBy != "":
-		request.PlanFile = planFile
-		if err := a.restorePlan(ctx, planFile); err != nil {
+	if r.ApprovedBy != "" {
+		request.PlanFile = filepath.Join(dir.scratch(), "approved.tfplan")
+		if err := a.restorePlan(ctx, request.PlanFile); err != nil {
 			return nil, err
 		}
 	}
-	verdict, err := pipeline.Run(ctx, request)
-	if errors.Is(err, errAwaitsApproval) {
-		var unreadable error
-		if a.plan, unreadable = os.ReadFile(planFile); unreadable != nil {
-			return verdict, unreadable
-		}
+	plan, err := a.pipeline(in, dir, slices.Concat(a.Templates.Env, session.env())).Plan(ctx, request)
+	if err != nil {
+		return nil, err
 	}
-	return verdict, err
+	defer plan.Close()
+	if err := a.inspect(plan.File(), in); err != nil {
+		return nil, err
+	}
+	verdict := plan.Result().Report
+	if !request.Applies() || verdict.Refused() {
+		return verdict, nil
+	}
+	return verdict, a.applyOrAwaitApproval(ctx, plan, in)
+}
+
+func (a *attempt) pipeline(in inputs, dir *runDir, env []string) *run.Pipeline {
+	e := &engine.Engine{
+		Binary: in.template.Binary, Dir: dir.config(), Env: env, Stdout: a.output, Stderr: a.output.stream(),
+		Setup: engine.InitOptions{Never: true}, // it would write to the providers that other runs are using
+	}
+	return &run.Pipeline{
+		Target: run.Target{Engine: e, Cluster: a.lease.Run.Cluster},
+		Policy: in.policy, Values: in.values, Scratch: dir.scratch(),
+		Hooks: hook.Runner{
+			Hooks: in.template.Config.Hooks, Store: hookStore{a}, Dir: e.Dir, Env: env, Output: a.hookLog(),
+		},
+	}
+}
+
+// applyOrAwaitApproval applies an allowed plan, or keeps it if a second person must agree first.
+func (a *attempt) applyOrAwaitApproval(ctx context.Context, plan *run.Plan, in inputs) error {
+	if err := a.checkReviewed(ctx); err != nil {
+		return err
+	}
+	verdict := plan.Result().Report
+	needsApproval, err := a.needsApproval(ctx, verdict)
+	if err != nil {
+		return err
+	}
+	if needsApproval {
+		a.plan, err = plan.Bytes()
+		return err
+	}
+	if err := a.startApplying(ctx, verdict, in.variables); err != nil {
+		return err
+	}
+	_, err = plan.Apply(ctx) // which adds its outcome to the same report
+	return err
+}
+
+// needsApproval reads the cluster's setting afresh, since an admin may have turned it on during a long plan.
+func (a *attempt) needsApproval(ctx context.Context, verdict *report.Report) (required bool, err error) {
+	r := a.lease.Run
+	asksToDestroy := r.Operation == report.Destroy || r.AllowDestroy != ""
+	destroys := verdict.Fingerprint != "" || r.Operation == report.Destroy && verdict.Changes
+	if r.ApprovedBy != "" || !asksToDestroy || !destroys {
+		return false, nil
+	}
+	err = retryOutage(ctx, func(ctx context.Context) error {
+		c, err := a.Store.Cluster(ctx, a.lease.Cluster.Name)
+		required = c.RequireApproval
+		return err
+	})
+	return required, err
 }
 
 func (a *attempt) restorePlan(ctx context.Context, path string) error {
@@ -169,17 +130,17 @@ func (a *attempt) cleanUp(dir *runDir, session *session) {
 	}
 }
 
-// ledger keeps a cluster's owed hooks in the database.
-type ledger struct{ *attempt }
+// hookStore keeps a cluster's pending hooks in the database.
+type hookStore struct{ *attempt }
 
-func (l ledger) Owed(context.Context) (names []string, err error) {
-	err = retryOutage(l.aborted, func(ctx context.Context) error {
-		names, err = l.Store.OwedHooks(ctx, l.lease.Cluster.ID)
+func (h hookStore) PendingHooks(context.Context) (names []string, err error) {
+	err = retryOutage(h.aborted, func(ctx context.Context) error {
+		names, err = h.Store.PendingHooks(ctx, h.lease.Cluster.ID)
 		return err
 	})
 	return names, err
 }
 
-func (l ledger) SetOwed(_ context.Context, names []string) error {
-	return retryOutage(l.aborted, func(ctx context.Context) error { return l.lease.SetOwedHooks(ctx, names) })
+func (h hookStore) SetPendingHooks(_ context.Context, names []string) error {
+	return retryOutage(h.aborted, func(ctx context.Context) error { return h.lease.SetPendingHooks(ctx, names) })
 }

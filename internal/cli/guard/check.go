@@ -1,0 +1,104 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/local"
+)
+
+func checkCommand(a *app.App) *cobra.Command {
+	var f judgeFlags
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Judge saved plans, and run nothing",
+		Long: `Judge saved plans, and run nothing.
+
+A FILE is the output of 'show -json', - for standard input, or a binary plan,
+which is read through the engine.`,
+		GroupID: app.GroupGuard,
+		RunE:    func(cmd *cobra.Command, args []string) error { return check(cmd.Context(), a, &f, args) },
+	}
+	f.register(cmd)
+	return cmd
+}
+
+func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) error {
+	if len(sources) == 0 {
+		return errors.New("check needs a plan: the output of `terraform show -json tfplan`, or - for standard input")
+	}
+	root, err := a.Root()
+	if err != nil {
+		return err
+	}
+	rules, err := f.loadPolicy(ctx, a)
+	if err != nil {
+		return err
+	}
+
+	// Streaming leaves so small a heap that the collector would run all the time.
+	// This is never touched, so it takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
+
+	var reports []*report.Report
+	var unread []string
+	for _, source := range sources {
+		r, err := checkOne(ctx, a, *root, rules, f, source)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: %w", source, err)
+			a.PrintError(err)
+			unread = append(unread, err.Error())
+			continue
+		}
+		reports = append(reports, r)
+	}
+	if len(reports) == 0 {
+		return app.ExitError
+	}
+	options := localAdvice(a, run.Request{}, run.Result{Report: reports[0]})
+	options.Unread = unread
+	err = f.writeReports(a, options, reports...)
+	switch {
+	case err != nil:
+		return err
+	case len(reports) < len(sources):
+		return app.ExitError
+	case slices.ContainsFunc(reports, (*report.Report).Refused):
+		return app.ExitRefused
+	default:
+		return nil
+	}
+}
+
+// checkOne has a copy of the root, since a binary plan can name its own cluster.
+func checkOne(
+	ctx context.Context, a *app.App, root local.Root, rules *policy.Policy, f *judgeFlags, source string,
+) (*report.Report, error) {
+	file, err := openPlan(ctx, a, &root, rules, source)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	intent := policy.Intent{Cluster: root.Cluster.Name, AllowDestroy: f.allowDestroy, Strict: f.strict}
+	configuration := explain.Source{PlanFile: a.Path(source), Dir: a.Dir, DataDir: root.Engine.DataDir()}
+	r, err := run.Check(ctx, rules, intent, file, configuration)
+	if err != nil {
+		return nil, err
+	}
+	r.Source = source
+	addPlaces(a, f, &root, r, file)
+	return r, nil
+}

@@ -1,0 +1,123 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/cli/cmdline"
+	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/fix"
+	"github.com/tfguard/tfguard/internal/run/local"
+	"github.com/tfguard/tfguard/internal/text/printable"
+)
+
+type fixOptions struct {
+	runOptions
+	dryRun bool
+}
+
+func fixCommand(a *app.App) *cobra.Command {
+	var o fixOptions
+	cmd := &cobra.Command{
+		Use:   "fix",
+		Short: "Write the moved blocks that clear a refusal",
+		Long: `Write the moved blocks that clear a refusal.
+
+fix plans, adds a block to moved.tf for each object that is destroyed only
+because its address changed, and plans again. It keeps the blocks if that plan
+destroys less and nothing new. It applies nothing, and exits with 3 if the plan
+is still refused.`,
+		GroupID: app.GroupGuard,
+		Args:    cmdline.FlagsOnly,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runFix(cmd.Context(), a, &o) },
+	}
+	o.register(cmd)
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "print the blocks, and write nothing")
+	return cmd
+}
+
+func runFix(ctx context.Context, a *app.App, o *fixOptions) error {
+	c, err := newRun(ctx, a, &o.runOptions, run.Request{Operation: report.Plan})
+	if err != nil {
+		return err
+	}
+	runner, ok := c.runner.(*local.Runner)
+	if !ok {
+		return errors.New("fix edits this directory, and cannot run on a server")
+	}
+	// No run may apply a block that is still being tested, so the lock spans all the plans.
+	unlock, err := runner.Lock(ctx, "fix", c.request.Options.LockTimeout)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	c.root.Engine.Stdout = io.Discard
+	var advice format.Options
+	fixer := fix.Fixer{Dir: a.Dir, Plan: func(ctx context.Context) (*report.Report, error) {
+		fmt.Fprintf(a.Err, "Planning cluster %s...\n", runner.Cluster())
+		result, err := runner.Run(ctx, c.request)
+		if err == nil {
+			advice = c.advice(result)
+		}
+		return result.Report, err
+	}}
+	r, err := fixer.Plan(ctx)
+	if err != nil {
+		return err
+	}
+	if o.dryRun && len(r.Fixes) > 0 {
+		if o.format == format.Text {
+			return printBlocks(a.Out, r.Fixes)
+		}
+		return o.writeReports(a, advice, r)
+	}
+
+	outcome, err := fixer.Run(ctx, r)
+	log := o.logStream(a)
+	if err := errors.Join(err, printOutcome(log, outcome)); err != nil {
+		return err
+	}
+	if len(r.Fixes) == 0 {
+		fmt.Fprint(log, "The plan shows no renamed object, so nothing was written.\n\n")
+	}
+	r = outcome.Report
+	if o.format == format.JSON {
+		r.Fixes = append(r.Fixes, outcome.Kept...)
+	}
+	if err := o.writeReports(a, advice, r); err != nil || !r.Refused() {
+		return err
+	}
+	return app.ExitRefused
+}
+
+func printBlocks(w io.Writer, fixes []report.Fix) error {
+	blocks, err := fix.Blocks(fixes)
+	if err == nil {
+		_, err = w.Write(blocks)
+	}
+	return err
+}
+
+func printOutcome(w io.Writer, o fix.Outcome) error {
+	const shown = 10
+	for _, why := range o.Rejections {
+		fmt.Fprintf(w, "Some moved blocks were not kept: %s.\n\n", printable.String(why))
+	}
+	if len(o.Kept) == 0 {
+		return nil
+	}
+	fmt.Fprintf(w, "Added to %s, and proved by a second plan:\n\n", fix.FileName)
+	err := printBlocks(w, o.Kept[:min(len(o.Kept), shown)])
+	if len(o.Kept) > shown {
+		fmt.Fprintf(w, "\n… and %d more\n", len(o.Kept)-shown)
+	}
+	fmt.Fprintln(w)
+	return err
+}

@@ -1,0 +1,65 @@
+package guard
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/run/local"
+)
+
+// openPlan reads a plan in any form: JSON or binary, from a file or from standard input.
+func openPlan(
+	ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy, source string,
+) (*plan.File, error) {
+	if source == "-" {
+		return openPipedPlan(ctx, a, root, rules)
+	}
+	source = a.Path(source)
+	file, err := app.Interruptible(ctx, func() (*plan.File, error) { return plan.Open(source) })
+	if errors.Is(err, plan.ErrBinary) {
+		return showPlan(ctx, root, rules, source)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == source {
+		return nil, failed.Err // the caller names the file
+	}
+	return file, err
+}
+
+func openPipedPlan(ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy) (*plan.File, error) {
+	input := bufio.NewReader(a.In)
+	file, err := app.Interruptible(ctx, func() (*plan.File, error) {
+		if start, _ := input.Peek(4); plan.IsBinary(start) {
+			return nil, plan.ErrBinary
+		}
+		return plan.Decode(input)
+	})
+	if !errors.Is(err, plan.ErrBinary) {
+		return file, err
+	}
+	saved, err := os.CreateTemp("", "tfguard-plan-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(saved.Name())
+	_, err = app.Interruptible(ctx, func() (int64, error) { return io.Copy(saved, input) })
+	if err := errors.Join(err, saved.Close()); err != nil {
+		return nil, err
+	}
+	return showPlan(ctx, root, rules, saved.Name())
+}
+
+func showPlan(ctx context.Context, root *local.Root, rules *policy.Policy, path string) (*plan.File, error) {
+	file, err := root.ShowPlan(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	_ = rules.RecoverDrift(file, path) // an encrypted plan is judged by its JSON alone, as apply judges it
+	return file, nil
+}

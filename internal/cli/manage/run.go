@@ -1,0 +1,182 @@
+package manage
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/cli/cmdline"
+	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/run/fix"
+	"github.com/tfguard/tfguard/internal/run/remote"
+	"github.com/tfguard/tfguard/internal/text/printable"
+)
+
+func runCommand(a *app.App) *cobra.Command {
+	var fingerprint cmdline.Optional
+	approve := command(a, "approve RUN", "Let someone else's destruction go ahead",
+		func(ctx context.Context, s *session, args []string) error {
+			return s.approveRun(ctx, args[0], string(fingerprint))
+		})
+	approve.Flags().Var(&fingerprint, "fingerprint",
+		"the `fingerprint` in the run's report; without it, you are shown the report and asked")
+
+	show := command(a, "show RUN", "Show a run and its report",
+		func(ctx context.Context, s *session, args []string) error {
+			run, err := s.client.Run(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			text := s.runText(run, s.Colorful(s.Out))
+			if run.Status == api.AwaitingApproval && run.Report != nil {
+				text += "\n" + s.server.ApprovalNotice(run)
+			}
+			return s.show(run, text)
+		})
+
+	cancel := command(a, "cancel RUN", "Cancel a run",
+		func(ctx context.Context, s *session, args []string) error {
+			run, err := s.client.Cancel(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			if run.Status.Ended() {
+				return s.show(run, sentence("Canceled %s.", run.ID))
+			}
+			return s.show(run, sentence("%s is %s, and ends when its engine has stopped.", run.ID, run.Status))
+		})
+
+	fixes := command(a, "fixes RUN", "Print the moved blocks that a run's report suggests, for the template",
+		func(ctx context.Context, s *session, args []string) error {
+			run, err := s.client.Run(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			if run.Report == nil || len(run.Report.Fixes) == 0 {
+				return fmt.Errorf("%s suggests no moved blocks; after a change to the template, "+
+					"push it and ask this of a plan with its --template-version", run.ID)
+			}
+			blocks, err := fix.Blocks(run.Report.Fixes)
+			if err != nil {
+				return err
+			}
+			s.server.Say("Add these to the template, push it, and apply with its new --template-version.")
+			return s.show(run.Report.Fixes, printable.Lines(string(blocks)))
+		})
+
+	return cmdline.Group("run", "List, follow, approve and cancel a server's runs",
+		runListCommand(a), show, runLogsCommand(a), approve, cancel, fixes)
+}
+
+func runListCommand(a *app.App) *cobra.Command {
+	var (
+		cluster, status cmdline.Optional
+		limit           cmdline.PositiveInt
+	)
+	cmd := command(a, "list", "List runs, newest first",
+		func(ctx context.Context, s *session, _ []string) error {
+			runs, err := s.client.Runs(ctx, string(cluster), api.Status(status), int(limit))
+			if err != nil {
+				return err
+			}
+			return showList(s, runs, "RUN CLUSTER OPERATION STATUS USER CREATED", func(r api.Run) []string {
+				return []string{r.ID, r.Cluster, operationText(r), string(r.Status), r.User, timeText(&r.CreatedAt)}
+			})
+		})
+	cmd.Flags().Var(&cluster, "cluster", "list only the runs of the cluster with this `name`")
+	cmd.Flags().Var(&status, "status", "list only the runs with this `status`, such as awaiting_approval")
+	addLimitFlag(cmd, &limit)
+	return cmd
+}
+
+func runLogsCommand(a *app.App) *cobra.Command {
+	var follow bool
+	cmd := command(a, "logs RUN", "Print a run's log",
+		func(ctx context.Context, s *session, args []string) error {
+			if !follow {
+				log, err := s.client.Log(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return s.show(map[string]string{"log": string(log)}, printable.Lines(string(log)))
+			}
+			log := s.Out
+			if s.asJSON {
+				log = s.Err
+			}
+			run, err := s.client.Follow(ctx, s.server.Follower(ctx, args[0], log))
+			if err == nil {
+				err = s.show(run, "\n"+s.runText(run, s.Colorful(s.Out)))
+			}
+			switch {
+			case err != nil:
+				return err
+			case run.Status == api.Refused:
+				return app.ExitRefused
+			default:
+				return s.server.RunError(run)
+			}
+		})
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false,
+		"go on until the run ends, and exit with its code; Ctrl-C leaves the run going")
+	return cmd
+}
+
+func (s *session) approveRun(ctx context.Context, id, fingerprint string) error {
+	if fingerprint == "" {
+		run, err := s.client.Run(ctx, id)
+		if err != nil {
+			return err
+		}
+		if run.Status == api.AwaitingApproval && run.Report != nil && run.Report.Fingerprint != "" {
+			fingerprint = run.Report.Fingerprint
+			fmt.Fprint(s.Err, s.runText(run, s.Colorful(s.Err)))
+			if !s.Interactive() {
+				return fmt.Errorf("nothing was approved; if exactly this is meant, run `%s`",
+					s.server.Command("run", "approve", id, "--fingerprint", fingerprint))
+			}
+			const question = "This cannot be undone. To approve it, type the cluster's name:"
+			if err := s.Ask(ctx, question, run.Cluster); err != nil {
+				return err
+			}
+		}
+	}
+	run, err := s.client.Approve(ctx, id, fingerprint)
+	if err != nil {
+		return remote.WarnIfUnknown(err)
+	}
+	return s.show(run,
+		sentence("Approved %s. `%s` follows it.", run.ID, s.server.Command("run", "logs", "--follow", run.ID)))
+}
+
+func operationText(r api.Run) string {
+	if r.DriftCheck {
+		return "drift-check"
+	}
+	return string(r.Operation)
+}
+
+func (s *session) runText(r api.Run, color bool) string {
+	facts := table{
+		{"Run", r.ID}, {"Cluster", r.Cluster}, {"Operation", operationText(r)}, {"Status", string(r.Status)},
+		{"User", r.User}, {"Created", timeText(&r.CreatedAt)},
+	}
+	facts.addIf("Finished", timeText(r.FinishedAt))
+	facts.addIf("Approved by", r.ApprovedBy)
+	facts.addIf("Error", r.Error)
+	if r.Report == nil {
+		return facts.String()
+	}
+	facts.addIf("Fingerprint", r.Report.Fingerprint)
+	retry := s.server.Command("apply", "--cluster", r.Cluster,
+		"--template-version", fmt.Sprint(r.TemplateVersion), "--variables-from", r.ID)
+	options := s.server.Advice(r.ID, r.Cluster, retry)
+	options.Color = color
+	var text strings.Builder
+	_ = format.Text.Write(&text, options, r.Report) // into memory
+	return facts.String() + "\n" + text.String()
+}

@@ -1,0 +1,167 @@
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/run/outputs"
+	"github.com/tfguard/tfguard/internal/text/printable"
+)
+
+// Access is what an engine command does with a cluster's state.
+type Access int
+
+// The kinds of access.
+const (
+	NoState Access = iota
+	ReadsState
+	WritesState
+)
+
+// Command is one of the engine's commands that cannot destroy anything.
+type Command struct {
+	// Verb is the command's words, such as "state" and "list".
+	Verb   []string
+	Access Access
+	// Evaluates is set if the command evaluates the configuration, and so always needs the cluster's values.
+	Evaluates bool
+
+	// Args are the user's arguments, apart from -var and -var-file.
+	Args      []string
+	Variables []engine.Variable
+	// Help and MigratesState are set if Args has -help or -migrate-state.
+	Help, MigratesState bool
+	LockTimeout         time.Duration
+}
+
+// PassThrough runs the command on the cluster, and returns the engine's exit code.
+func (r *Root) PassThrough(ctx context.Context, c Command, stdin io.Reader, atTerminal bool) (code int, err error) {
+	err = r.prepareCommand(ctx, c, func() (err error) {
+		code, err = r.Engine.PassThrough(ctx, c.Verb, c.Args, stdin, atTerminal)
+		if err == nil && code != 0 {
+			return errFailed
+		}
+		return err
+	})
+	if errors.Is(err, errFailed) {
+		return code, nil
+	}
+	return 0, err
+}
+
+// errFailed stands for an exit code that the engine has explained itself.
+var errFailed = errors.New("the command failed")
+
+// Outputs returns the cluster's outputs, secrets included.
+func (r *Root) Outputs(ctx context.Context, variables []engine.Variable) (outputs.Outputs, error) {
+	var printed []byte
+	c := Command{Verb: []string{"output"}, Access: ReadsState, Variables: variables}
+	err := r.prepareCommand(ctx, c, func() (err error) {
+		printed, err = r.Engine.Output(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return outputs.Parse(printed)
+}
+
+// prepareCommand calls do once the engine has its variables and workspace, and the lock if the command needs it.
+func (r *Root) prepareCommand(ctx context.Context, c Command, do func() error) error {
+	if err := r.FindEngine(ctx); err != nil {
+		return err
+	}
+	return r.withVariables(ctx, c, func() error {
+		if err := r.selectWorkspace(ctx, c); err != nil {
+			return err
+		}
+		if c.Access == WritesState || c.MigratesState {
+			unlock, err := r.lock(ctx, c.Verb[0], c.LockTimeout)
+			if err != nil {
+				return err
+			}
+			defer unlock()
+		}
+		return do()
+	})
+}
+
+// withVariables calls do while the engine has the command's variables, and the cluster's values if it can use them.
+func (r *Root) withVariables(ctx context.Context, c Command, do func() error) error {
+	var raw map[string]json.RawMessage
+	merged, errValues := r.Values()
+	if errValues == nil {
+		raw = merged.Raw()
+	}
+	// OpenTofu's backend can use variables, so without the values it could open another state.
+	opensBackend := r.Engine.Binary.Tofu && (c.Access != NoState || c.Verb[0] == "workspace")
+	if errValues != nil && (c.Evaluates || opensBackend) {
+		return errValues
+	}
+	usesValues := func() bool { return c.Evaluates || r.Engine.TakesVariables(ctx, strings.Join(c.Verb, " ")) }
+	if len(raw) > 0 && !usesValues() {
+		raw = nil
+	}
+
+	if len(raw)+len(c.Variables) > 0 {
+		private, err := os.MkdirTemp("", "tfguard-values-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(private)
+		if err := r.Engine.SetVariables(private, raw, c.Variables); err != nil {
+			return err
+		}
+	}
+	err := do()
+	if err != nil && errValues != nil && usesValues() {
+		fmt.Fprintln(r.Engine.Stderr,
+			"tfguard: the engine ran without the cluster's values:", printable.Lines(errValues.Error()))
+	}
+	return err
+}
+
+// selectWorkspace points the engine at the cluster if the command is about one.
+func (r *Root) selectWorkspace(ctx context.Context, c Command) error {
+	r.Engine.Setup.Never = true
+	verb := c.Verb[0]
+	if c.Access == NoState {
+		// init and workspace are about the directory's own selection.
+		r.Engine.Workspace = r.Engine.Env.Get("TF_WORKSPACE")
+	}
+	switch {
+	case verb == "init", verb == "get":
+		return r.allowInit(engine.InitOptions{})
+	case verb == "workspace" && r.Named:
+		return r.checkSelection(c)
+	case c.Access == NoState, !r.Named && !r.shadowed:
+		return nil
+	case verb == "providers", verb == "query":
+		return nil // they make sense for a cluster that is still to come
+	case verb == "import":
+		return r.target().AnnounceIfNew(ctx)
+	default:
+		return r.target().MustExist(ctx)
+	}
+}
+
+// checkSelection keeps a workspace command from saying that a plan would act on another cluster than the named one.
+func (r *Root) checkSelection(c Command) error {
+	if c.Verb[1] == "show" {
+		r.Engine.Workspace = r.Cluster.Workspace
+		return nil
+	}
+	if c.Verb[1] == "list" || c.Help || slices.Contains(c.Args, r.Cluster.Workspace) {
+		return nil
+	}
+	return fmt.Errorf("the cluster is named as %s, which no selection overrides; "+
+		"unset TFGUARD_CLUSTER and TF_WORKSPACE, and leave out --cluster", r.Cluster.Name)
+}

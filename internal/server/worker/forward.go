@@ -1,3 +1,0 @@
-package worker
-
-var persist = retryOutage // FORWARD: use retryOutage

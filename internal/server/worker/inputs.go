@@ -1,0 +1,80 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tfguard/tfguard/internal/api"
+	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/redact"
+	"github.com/tfguard/tfguard/internal/server/template"
+	"github.com/tfguard/tfguard/internal/tfstate"
+)
+
+// inputs are the template, policy and variables of a run.
+type inputs struct {
+	template  *template.Prepared
+	policy    *policy.Policy
+	variables api.Variables // the cluster's, with the run's patch
+	values    api.Variables // those, over the template's layered values
+}
+
+// loadInputs validates the request again, since earlier runs may have changed the cluster.
+func (a *attempt) loadInputs(ctx context.Context) (in inputs, err error) {
+	r, c := a.lease.Run, a.lease.Cluster
+	if r.TemplateVersion < c.TemplateVersion && !r.MayPickOlder {
+		return in, fmt.Errorf("the cluster has moved on to version %d of its template, "+
+			"and only an admin may go back to %d", c.TemplateVersion, r.TemplateVersion)
+	}
+	t, err := a.Store.Template(ctx, c.Template, r.TemplateVersion)
+	if err != nil {
+		return in, err
+	}
+	if in.variables, err = template.RunVariables(t, c, r.Options, a.lease.Patch); err != nil {
+		return in, err
+	}
+	if in.template, err = a.Templates.Get(ctx, t.Digest); err != nil {
+		return in, err
+	}
+	a.output.hide(in.template.Secrets(append(in.template.Fallbacks(), in.variables)...)...)
+	for name, value := range c.Values {
+		if c.Masks(name) { // even if the next version does not mark it sensitive
+			a.output.hide(redact.Scalars([]byte(value))...)
+		}
+	}
+	if in.values, err = in.template.Values(c.Name, in.variables); err != nil {
+		return in, err
+	}
+	a.output.hide(in.template.Secrets(in.values)...)
+	state, err := a.Store.CurrentState(ctx, c.ID)
+	if err != nil {
+		return in, err
+	}
+	a.output.hide(tfstate.CopiedSecrets(state)...) // they need not be any variable's value today
+	in.policy, err = a.loadPolicy(ctx, in.template)
+	return in, err
+}
+
+// loadPolicy adds the protect blocks of the version that the cluster leaves.
+// Otherwise one version could drop both a block and what it protects.
+func (a *attempt) loadPolicy(ctx context.Context, next *template.Prepared) (*policy.Policy, error) {
+	servers, errServer := a.Templates.ServerPolicy()
+	own, err := next.Policy()
+	if err := errors.Join(errServer, err); err != nil {
+		return nil, err
+	}
+	c := a.lease.Cluster
+	if a.lease.Run.TemplateVersion == c.TemplateVersion {
+		return servers.With(own), nil
+	}
+	t, err := a.Store.Template(ctx, c.Template, c.TemplateVersion)
+	if err != nil {
+		return nil, err
+	}
+	previous, err := a.Templates.Protections(ctx, t.Digest)
+	if err != nil {
+		return nil, err
+	}
+	return servers.With(own).With(previous), nil
+}
