@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/tfguard/tfguard/internal/cli"
@@ -15,8 +14,7 @@ import (
 )
 
 func main() {
-	// A crash ends by SIGABRT. Go's usual exit code for one, 2, means "allowed" after plan -detailed-exitcode.
-	debug.SetTraceback("crash")
+	proc.AbortOnCrash()
 	// A reader of the output that goes away must not end an apply halfway.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(cli.Main(untilSignal(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))

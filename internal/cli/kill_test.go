@@ -58,6 +58,34 @@ func TestTheLockLastsAsLongAsTheEngine(t *testing.T) {
 	}
 }
 
+func TestARunWaitsForTheEngineOfAKilledLauncher(t *testing.T) {
+	t.Parallel()
+	d := newDirectory(t, "terraform", "")
+	d.useScript(`
+[ "$1" = plan ] || exit 0
+trap 'sleep 1; touch saved; exit 1' INT
+echo $PPID >launcher.new && mv launcher.new launcher
+while [ -e launcher ]; do sleep 0.02; done`)
+	cmd, out := d.command("plan")
+	d.must(cmd.Start())
+	d.await("the engine", func() bool { return exists(d.file("launcher")) })
+	d.must(syscall.Kill(d.pid(d.read("launcher")), syscall.SIGKILL))
+	d.expectExit(1, cmd, out)
+	if !exists(d.file("saved")) {
+		t.Errorf("tfguard ended before its engine:\n%s", out)
+	}
+}
+
+func TestACrashCannotDumpSecrets(t *testing.T) {
+	t.Parallel()
+	d := newDirectory(t, "terraform", "")
+	d.useScript(`ulimit -c >limit; exit 1`)
+	d.shell(1, `ulimit -S -c "$(ulimit -H -c)" && tfguard plan`)
+	if limit := d.read("limit"); strings.TrimSpace(limit) != "0" {
+		t.Errorf("the limit on core files is %q", limit)
+	}
+}
+
 func TestTheLockOutlivesAKilledPassThrough(t *testing.T) {
 	t.Parallel()
 	d := newDirectory(t, "terraform", "")

@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -37,10 +39,14 @@ func (e *Engine) run(ctx context.Context, c call, use func(context.Context, *tfe
 		Dir: e.Dir, Stdout: c.stdout, Stderr: diagnostics,
 		Command: func(args []string) launcher.Command { return e.complete(c, args) },
 	}, use)
-	if err != nil {
-		return e.failure(ctx, c.verb, err, diagnostics.String())
+	if err == nil {
+		return nil
 	}
-	return nil
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+		// The launcher was killed. Its engine is still saving the state, and has the lock until it ends.
+		err = errors.Join(err, withLock(ctx, e.Lock, func() error { return nil }))
+	}
+	return e.failure(ctx, c.verb, err, diagnostics.String())
 }
 
 // complete adds the call's flags, workspace and colour to the arguments that terraform-exec built.

@@ -8,12 +8,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfguard/tfguard/internal/engine/proc"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
@@ -67,12 +67,7 @@ func callDigest(args []string) string {
 func (e *Engine) DataDir() string { return e.Path(cmp.Or(e.Env.Get("TF_DATA_DIR"), ".terraform")) }
 
 // Path resolves a path as the engine does: a relative one starts at Dir.
-func (e *Engine) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(e.Dir, path)
-}
+func (e *Engine) Path(path string) string { return fileutil.Resolve(e.Dir, path) }
 
 // Module reads the root module once, as Binary does. Beside an error it returns what could be read.
 func (e *Engine) Module() (*tfconfig.Module, error) {

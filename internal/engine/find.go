@@ -41,7 +41,7 @@ func (b Binary) Name() string {
 	return "terraform"
 }
 
-// Version asks the binary for its version. Nothing is at stake in that, so it needs no launcher.
+// Version asks the binary for its version. That touches no state, so it runs without the launcher.
 func (b Binary) Version(ctx context.Context, env proc.Env) (*version.Version, error) {
 	// Away from any configuration, the engine has nothing else to read or to object to.
 	tf, err := tfexec.NewTerraform(filepath.Dir(b.Path), b.Path)

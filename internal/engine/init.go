@@ -25,8 +25,8 @@ type InitOptions struct {
 	Reconfigure bool
 	// Flags reach the engine as they are.
 	Flags []string
-	// Never leaves it to the user to initialise the directory.
-	Never bool
+	// Disabled leaves it to the user to initialise the directory.
+	Disabled bool
 	// Lock is the path of a lock file, for a directory that several runs share.
 	Lock string
 }
@@ -36,12 +36,14 @@ func (e *Engine) Init(ctx context.Context) error {
 	return withLock(ctx, e.Setup.Lock, func() error { return e.init(ctx, len(e.Setup.BackendConfig) > 0) })
 }
 
-// init honours Reconfigure only if it is run for the backend's sake. An init that is
-// only for a module or a provider would otherwise forget an earlier -backend-config.
+// init passes -reconfigure only if the backend is what needs the init. That flag drops the settings
+// of an earlier -backend-config, which must not happen just because a module or a provider is missing.
 func (e *Engine) init(ctx context.Context, forBackend bool) error {
-	options := []tfexec.InitOption{
-		tfexec.Upgrade(e.Setup.Upgrade), tfexec.Reconfigure(e.Setup.Reconfigure && forBackend),
+	reconfigure := e.Setup.Reconfigure && forBackend
+	if reconfigure && e.Stderr != nil {
+		fmt.Fprintln(e.Stderr, "Initialising the backend with -reconfigure: no state is moved to it.")
 	}
+	options := []tfexec.InitOption{tfexec.Upgrade(e.Setup.Upgrade), tfexec.Reconfigure(reconfigure)}
 	for _, setting := range e.Setup.BackendConfig {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
@@ -116,7 +118,7 @@ func (e *Engine) initIfAsked(ctx context.Context, err error, generation string) 
 			retry = true // another run initialised meanwhile, and the attempt may have seen half of that
 			return nil
 		}
-		if e.initialised || e.Setup.Never || !failed.asksForInit() {
+		if e.initialised || e.Setup.Disabled || !failed.asksForInit() {
 			return nil
 		}
 		retry = true

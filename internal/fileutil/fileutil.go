@@ -1,4 +1,4 @@
-// Package fileutil has the two file operations that the standard library lacks.
+// Package fileutil has the file operations that the standard library lacks.
 package fileutil
 
 import (
@@ -6,7 +6,21 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 )
+
+// Resolve returns the file that a process working in dir would open for path.
+// Unlike filepath.Join, it leaves a ".." to the system, since one that follows a symbolic link leads elsewhere.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	if strings.Contains(path, "..") {
+		return dir + string(filepath.Separator) + path
+	}
+	return filepath.Join(dir, path)
+}
 
 // Copy streams the file from into the file to. If that is new, only its owner can read it.
 func Copy(from, to string) error {

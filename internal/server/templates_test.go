@@ -49,6 +49,7 @@ func TestPublishingChecksTheTemplate(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(admin.Config.DataDir, "cache", "*", "*")); len(left) > 0 {
 		t.Errorf("bad templates left %v behind", left)
 	}
+	admin.Publish("odd", nodesWith("zzzz_tfguard_override.tf/notes", "a directory where the server puts a file"))
 }
 
 func TestATemplateCannotEncryptWhatTheServerMustRead(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/plan/addr"
@@ -137,13 +136,26 @@ func fields(path []string, expr hclsyntax.Expression) []plan.Argument {
 	}
 	var arguments []plan.Argument
 	for _, item := range object.Items {
-		key, diags := item.KeyExpr.Value(nil)
-		if diags.HasErrors() || key.Type() != cty.String || key.IsNull() || !IsFieldName(key.AsString()) {
+		key := literalKey(item.KeyExpr)
+		if !IsFieldName(key) {
 			return whole
 		}
-		arguments = append(arguments, fields(append(slices.Clip(path), key.AsString()), item.ValueExpr)...)
+		arguments = append(arguments, fields(append(slices.Clip(path), key), item.ValueExpr)...)
 	}
 	return arguments
+}
+
+// literalKey returns an object's key, or nothing if it is computed: evaluating that could take any time and memory.
+func literalKey(expr hclsyntax.Expression) string {
+	key, ok := expr.(*hclsyntax.ObjectConsKeyExpr)
+	if !ok {
+		return ""
+	}
+	if quoted, ok := key.Wrapped.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
+		name, _ := quoted.Value(nil) // a literal cannot fail
+		return name.AsString()
+	}
+	return hcl.ExprAsKeyword(key)
 }
 
 // references lists what an expression refers to.

@@ -13,6 +13,7 @@ import (
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/engine/proc"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/run/local"
 	"github.com/tfguard/tfguard/internal/text/shell"
 )
@@ -43,11 +44,7 @@ func (a *App) SetLine(line cmdline.Line) error {
 	if line.Chdir == "" {
 		return nil
 	}
-	dir := line.Chdir
-	if !filepath.IsAbs(dir) {
-		dir = a.Dir + string(filepath.Separator) + dir // Join would undo a ".." that follows a symbolic link
-	}
-	dir, err := filepath.EvalSymlinks(dir + string(filepath.Separator)) // which fails for a file
+	dir, err := filepath.EvalSymlinks(a.Abs(line.Chdir) + string(filepath.Separator)) // which fails for a file
 	if err != nil {
 		return fmt.Errorf("-chdir=%s: %w", line.Chdir, err)
 	}
@@ -65,14 +62,10 @@ func (a *App) Path(path string) string {
 
 // Abs makes a path that the user gave absolute. An empty path stays empty.
 func (a *App) Abs(path string) string {
-	switch {
-	case path == "":
+	if path == "" {
 		return ""
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
-	default:
-		return filepath.Join(a.Dir, path)
 	}
+	return fileutil.Resolve(a.Dir, path)
 }
 
 // Root returns the cluster that the command acts on.

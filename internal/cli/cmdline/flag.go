@@ -54,8 +54,8 @@ func Has(args []string, name string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return IsFlag(arg) && flagName(arg) == name })
 }
 
-// takeValue takes a flag whose value follows an equals sign or a space. The next flag is
-// never taken for it: after a script's empty variable, that could swallow a -target.
+// takeValue takes a flag whose value follows an equals sign or a space. The next flag is never
+// taken as the value: `--allow-destroy $EMPTY -target=a` would lose its -target.
 func takeValue(args []string) (flag Flag, rest []string, err error) {
 	flag.Name = flagName(args[0])
 	if _, value, joined := strings.Cut(args[0], "="); joined {

@@ -14,7 +14,6 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
-	"github.com/tfguard/tfguard/internal/run/local"
 )
 
 func checkCommand(a *app.App) *cobra.Command {
@@ -37,8 +36,7 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	if len(sources) == 0 {
 		return errors.New("check needs a plan: the output of `terraform show -json tfplan`, or - for standard input")
 	}
-	root, err := a.Root()
-	if err != nil {
+	if _, err := a.Root(); err != nil { // said once, not for each file
 		return err
 	}
 	rules, err := f.loadPolicy(ctx, a)
@@ -53,7 +51,7 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	var reports []*report.Report
 	var unread []string
 	for _, source := range sources {
-		r, err := checkOne(ctx, a, *root, rules, f, source)
+		r, err := checkOne(ctx, a, rules, f, source)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -83,11 +81,15 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	}
 }
 
-// checkOne has a copy of the root, since a binary plan can name its own cluster.
+// checkOne opens the root afresh, since a binary plan can name its own cluster.
 func checkOne(
-	ctx context.Context, a *app.App, root local.Root, rules *policy.Policy, f *judgeFlags, source string,
+	ctx context.Context, a *app.App, rules *policy.Policy, f *judgeFlags, source string,
 ) (*report.Report, error) {
-	file, err := openPlan(ctx, a, &root, rules, source)
+	root, err := a.Root()
+	if err != nil {
+		return nil, err
+	}
+	file, err := openPlan(ctx, a, root, rules, source)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +101,6 @@ func checkOne(
 		return nil, err
 	}
 	r.Source = source
-	addPlaces(a, f, &root, r, file)
+	addPlaces(a, f, root, r, file)
 	return r, nil
 }

@@ -134,9 +134,6 @@ func (f *engineFlags) resolve(ctx context.Context, a *app.App) (engine.Options, 
 		return o, fmt.Errorf("-target-file: %w", err)
 	}
 	o.Targets = append(o.Targets, targets...)
-	if len(f.targetFiles) > 0 && len(o.Targets) == 0 {
-		return o, errors.New("-target-file holds no address, which the engine would take for the whole cluster")
-	}
 	excluded, err := readAddresses(ctx, a, f.excludeFiles)
 	if err != nil {
 		return o, fmt.Errorf("-exclude-file: %w", err)
@@ -147,8 +144,8 @@ func (f *engineFlags) resolve(ctx context.Context, a *app.App) (engine.Options, 
 	return o, nil
 }
 
-// readAddresses reads files of one address a line, with # comments. The engine is not left to do that: it may
-// run twice, and would then take a pipe that it has emptied for a plan without limits.
+// readAddresses reads files of one address a line, with # comments. tfguard reads them because the engine
+// may run twice, and a pipe would be empty the second time.
 func readAddresses(ctx context.Context, a *app.App, files []string) (addresses []string, err error) {
 	for _, file := range files {
 		text, err := app.Interruptible(ctx, func() ([]byte, error) { return hclfile.ReadText(a.Path(file)) })
@@ -161,6 +158,9 @@ func readAddresses(ctx context.Context, a *app.App, files []string) (addresses [
 				addresses = append(addresses, line)
 			}
 		}
+	}
+	if len(files) > 0 && len(addresses) == 0 {
+		return nil, errors.New("the file holds no address, so the engine would act on the whole cluster")
 	}
 	return addresses, nil
 }

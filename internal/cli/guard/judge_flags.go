@@ -45,7 +45,7 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 
 // resolve checks the flags and adds the environment to them.
 func (f *judgeFlags) resolve(a *app.App) (err error) {
-	// After a script's empty variable, the flag takes the plan file for its value.
+	// In `--allow-destroy $EMPTY tfplan`, the plan file would become the flag's value.
 	if _, err := os.Stat(a.Path(f.allowDestroy)); err == nil {
 		return fmt.Errorf("--allow-destroy needs the fingerprint that a refusal gives, and %q is a file",
 			f.allowDestroy)

@@ -22,7 +22,7 @@ func addPlaces(a *app.App, f *judgeFlags, root *local.Root, r *report.Report, ch
 	here := locate.Open(a.Dir, root.Engine.DataDir(), root.Engine.Binary.Tofu || root.Engine.Binary.Path == "")
 	source := ""
 	if r.Source != "" && r.Source != "-" {
-		source = a.Abs(r.Source)
+		source = filepath.Clean(a.Abs(r.Source))
 	}
 	configurations := configurationsOf(checked, here, source, a.Dir)
 	newAddress := map[string]string{}

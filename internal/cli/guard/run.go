@@ -94,7 +94,7 @@ func (c *runCommand) useServer() error {
 	if err != nil {
 		return err
 	}
-	// What the environment gave that run is among its variables.
+	// Variables from TF_CLI_ARGS do not conflict: the earlier run was sent them too.
 	typed := func(f cmdline.Flag) bool { return setsVariables(f) && f.From == "" }
 	if o.server.VariablesFrom != "" && slices.ContainsFunc(c.Line.Flags, typed) {
 		return errors.New("--variables-from stands for every -var, -var-file and --unset; give it or them")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ func readEnvironment(a *app.App, cmd *cobra.Command, s *storage.Settings, except
 			}
 		}
 	})
-	s.DataDir = a.Abs(cmp.Or(s.DataDir, "."))
+	s.DataDir = filepath.Clean(a.Abs(cmp.Or(s.DataDir, ".")))
 	if path, ok := strings.CutPrefix(s.Database, "sqlite://"); ok {
 		s.Database = "sqlite://" + a.Abs(path)
 	}

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/tfguard/tfguard/internal/engine/proc"
@@ -26,7 +25,7 @@ func init() {
 		return
 	}
 	outliveParent()
-	debug.SetTraceback("crash") // a crash must not exit 2, which terraform-exec takes for a plan with changes
+	proc.AbortOnCrash()
 	// Only the socket stops the engine. These are caught, since the engine would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	syscall.Exit(launch(socket, os.Args[1:])) // os.Exit sleeps for a second under the race detector

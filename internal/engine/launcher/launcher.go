@@ -85,10 +85,11 @@ func Run(ctx context.Context, c Config, use func(context.Context, *tfexec.Terraf
 	return err
 }
 
-// socketDir makes a private directory. A socket's path has room for about 100 bytes, which a long TMPDIR can use up.
+// socketDir makes a private directory. It uses /tmp if TMPDIR is missing, or too long for
+// a socket's path, which has room for about 100 bytes.
 func socketDir() (string, error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil || len(parent) > 70 {
+	parent, _ := filepath.Abs(os.TempDir()) // empty on error
+	if _, err := os.Stat(parent); err != nil || len(parent) > 70 {
 		parent = "/tmp"
 	}
 	return os.MkdirTemp(parent, "tfguard-")

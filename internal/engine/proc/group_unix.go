@@ -14,6 +14,14 @@ import (
 // isolate gives the process a session of its own.
 func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
+// disableCoreDumps lowers only the soft limit, which cannot fail, and which a hook can raise again.
+func disableCoreDumps() {
+	var limit syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_CORE, &limit)
+	limit.Cur = 0
+	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &limit)
+}
+
 func inherit(cmd *exec.Cmd, files []*os.File) { cmd.ExtraFiles = files }
 
 func lockShared(f *os.File) error { return syscall.Flock(int(f.Fd()), syscall.LOCK_SH) }

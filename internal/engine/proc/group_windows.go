@@ -13,6 +13,9 @@ func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
 
+// disableCoreDumps does nothing: Windows keeps a dump only if it is told to.
+func disableCoreDumps() {}
+
 // inherit does nothing: Windows has no numbered descriptors.
 func inherit(*exec.Cmd, []*os.File) {}
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 )
 
 // ErrCtrlC is the cause of a context's end when the interrupt may have come from the terminal.
@@ -19,6 +20,13 @@ const (
 	interruptOnce stopMode = iota
 	killAll
 )
+
+// AbortOnCrash makes this process end by SIGABRT if it crashes. Go's usual exit code, 2, means
+// "allowed, with changes" after plan -detailed-exitcode.
+func AbortOnCrash() {
+	disableCoreDumps() // which would hold secrets
+	debug.SetTraceback("crash")
+}
 
 // RunEngine runs cmd out of reach of the terminal's Ctrl-C. When ctx ends it sends one interrupt, and waits for as
 // long as it takes: a second one would make the engine drop the resource in flight.

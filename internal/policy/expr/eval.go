@@ -30,13 +30,13 @@ func fail(e hclsyntax.Expression, summary, detail string) (cty.Value, error) {
 	return cty.NilVal, hclfile.Problem(e.Range(), summary, detail)
 }
 
-// evaluator is passed by value, so that a loop's bindings, and the room that its values take, end with the loop.
+// evaluator is passed by value, so that a loop's variables, and the bytes charged for its values, end with the loop.
 type evaluator struct {
-	objects   map[string]plan.Node
-	variables map[string]cty.Value // these hide objects of the same name
-	item      cty.Value            // of the innermost splat
-	isSecret  func(string) bool
-	room      int // in bytes
+	objects        map[string]plan.Node
+	variables      map[string]cty.Value // these hide objects of the same name
+	item           cty.Value            // of the innermost splat
+	isSecret       func(string) bool
+	remainingBytes int
 	*budget
 }
 
@@ -100,7 +100,7 @@ func (ev evaluator) typed(e hclsyntax.Expression, want cty.Type) (cty.Value, err
 	if v.IsNull() {
 		return cty.NilVal, errNull
 	}
-	if err := ev.keep(e, v); err != nil {
+	if err := ev.charge(e, v); err != nil {
 		return cty.NilVal, err
 	}
 	converted, err := convert.Convert(v, want)
@@ -198,8 +198,8 @@ func (ev *evaluator) operands(exprs ...hclsyntax.Expression) ([]cty.Value, []cty
 	values := make([]cty.Value, 0, len(exprs))
 	for _, e := range exprs {
 		v, err := ev.eval(e)
-		if err == nil {
-			err = ev.keep(e, v)
+		if err == nil && v.Type() != cty.Number { // delegate charges numbers
+			err = ev.charge(e, v)
 		}
 		switch {
 		case errors.Is(err, errNull):
@@ -233,6 +233,9 @@ func (ev evaluator) delegate(build rebuild, exprs ...hclsyntax.Expression) (cty.
 		return build(literals)
 	}
 	node := withValues()
+	if err := ev.chargeNumbers(node, values); err != nil {
+		return cty.NilVal, err
+	}
 	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 		if err := ev.checkResultSize(call, values); err != nil {
 			return cty.NilVal, err

@@ -98,7 +98,7 @@ func (s Scope) Render(message hclsyntax.Expression) (string, hcl.Diagnostics) {
 func (s Scope) evaluator(isSecret func(string) bool) evaluator {
 	return evaluator{
 		objects: s.Objects, variables: s.Variables, isSecret: isSecret,
-		room: maxBytes, budget: &budget{ctx: s.Context},
+		remainingBytes: maxBytes, budget: &budget{ctx: s.Context},
 	}
 }
 
@@ -123,7 +123,7 @@ func (ev *evaluator) render(e hclsyntax.Expression) (string, error) {
 	}
 	v, err := orNull(ev.eval(e))
 	if err == nil {
-		err = ev.keep(e, v)
+		err = ev.charge(e, v)
 	}
 	if err != nil {
 		return "", err

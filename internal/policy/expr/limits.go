@@ -45,12 +45,29 @@ func (b *budget) iterate(e hclsyntax.Expression) error {
 	}
 }
 
-// keep counts a value against the room of this evaluator, and of the copies that are then made of it.
-func (ev *evaluator) keep(e hclsyntax.Expression, v cty.Value) error {
-	return ev.reserve(e, float64(hclfile.Size(v, ev.room)))
+// charge counts a value against the memory limit.
+func (ev *evaluator) charge(e hclsyntax.Expression, v cty.Value) error {
+	return ev.reserve(e, float64(hclfile.Size(v, ev.remainingBytes)))
 }
 
-// checkResultSize refuses a call before it builds a result that has no room.
+// chargeNumbers charges an operation's numbers, unless it only compares them. Comparing is cheap
+// at any size, and tonumber makes a huge number of an id such as "12e45678".
+func (ev *evaluator) chargeNumbers(operation hclsyntax.Expression, operands []cty.Value) error {
+	if binary, ok := operation.(*hclsyntax.BinaryOpExpr); ok && binary.Op.Type == cty.Bool {
+		return nil
+	}
+	for _, v := range operands {
+		if v.Type() != cty.Number {
+			continue
+		}
+		if err := ev.charge(operation, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkResultSize refuses a call before it builds a result that would pass the memory limit.
 func (ev evaluator) checkResultSize(call *hclsyntax.FunctionCallExpr, args []cty.Value) error {
 	if last := len(args) - 1; call.ExpandFinal && lengthOf(args[last]) > 0 {
 		args = append(args[:last:last], args[last].AsValueSlice()...)
@@ -62,11 +79,11 @@ func (ev evaluator) checkResultSize(call *hclsyntax.FunctionCallExpr, args []cty
 }
 
 func (ev *evaluator) reserve(e hclsyntax.Expression, bytes float64) error {
-	if bytes > float64(ev.room) {
+	if bytes > float64(ev.remainingBytes) {
 		return ev.stop(e, "Value too large", fmt.Sprintf(
 			"An expression may hold %d MB of values at once, and no number with an exponent beyond ±10000.",
 			maxBytes>>20))
 	}
-	ev.room -= int(bytes)
+	ev.remainingBytes -= int(bytes)
 	return nil
 }

@@ -49,6 +49,7 @@ func TestLargeValuesStillWork(t *testing.T) {
 		`length(setproduct(range(100), range(100))) == 10000`,
 		`alltrue([for a in range(300) : anytrue([for b in range(300) : a == b])])`,
 		`format("%s %d%%", "1e99999999", 1) == "1e99999999 1%"`,
+		`try(tonumber("12e45678") > 7, false) && tonumber("12e45678") != 7`,
 	} {
 		if got, diags := (expr.Scope{}).Decide(parse(t, condition)); got != expr.True {
 			t.Errorf("%s: %v", condition, diags)

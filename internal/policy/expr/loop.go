@@ -16,8 +16,9 @@ type builder struct {
 	unknown bool // which elements there are is not known
 }
 
-// shapedBy unmarks a value that decides which elements the result has, and reports whether it is known.
-func (b *builder) shapedBy(v cty.Value) (cty.Value, bool) {
+// unmarkControl unmarks a collection, condition or key, and reports whether it is known.
+// The result takes over its marks, and is unknown if it is.
+func (b *builder) unmarkControl(v cty.Value) (cty.Value, bool) {
 	v, marks := v.Unmark()
 	if len(marks) > 0 {
 		b.marks = append(b.marks, marks)
@@ -32,7 +33,7 @@ func (b *builder) add(ev *evaluator, key, value hclsyntax.Expression) error {
 	if err != nil {
 		return err
 	}
-	if err := ev.keep(value, v); err != nil {
+	if err := ev.charge(value, v); err != nil {
 		return err
 	}
 	if key == nil {
@@ -43,10 +44,10 @@ func (b *builder) add(ev *evaluator, key, value hclsyntax.Expression) error {
 	if err != nil {
 		return err
 	}
-	if err := ev.keep(key, name); err != nil {
+	if err := ev.charge(key, name); err != nil {
 		return err
 	}
-	if name, known := b.shapedBy(name); known {
+	if name, known := b.unmarkControl(name); known {
 		if b.fields == nil {
 			b.fields = map[string][]cty.Value{}
 		}
@@ -100,13 +101,13 @@ func (ev evaluator) object(e *hclsyntax.ObjectConsExpr) (cty.Value, error) {
 	return b.object(e, false)
 }
 
-// collection evaluates what a loop runs over. A reference takes no more room, since its value exists already.
+// collection evaluates what a loop runs over. A reference is not charged, since its value exists already.
 func (ev *evaluator) collection(e hclsyntax.Expression) (cty.Value, error) {
 	v, err := ev.eval(e)
 	if _, isReference := e.(*hclsyntax.ScopeTraversalExpr); err != nil || isReference {
 		return v, err
 	}
-	return v, ev.keep(e, v)
+	return v, ev.charge(e, v)
 }
 
 func (ev evaluator) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
@@ -115,7 +116,7 @@ func (ev evaluator) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	var b builder
-	plain, known := b.shapedBy(source)
+	plain, known := b.unmarkControl(source)
 	if !known || plain.IsNull() {
 		return b.tuple(), nil
 	}
@@ -141,7 +142,7 @@ func (ev evaluator) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	var b builder
-	plain, known := b.shapedBy(source)
+	plain, known := b.unmarkControl(source)
 	switch {
 	case !known:
 		return b.tuple(), nil
@@ -176,7 +177,7 @@ func (b *builder) addIfWanted(ev *evaluator, e *hclsyntax.ForExpr) error {
 		if err != nil {
 			return err
 		}
-		if wanted, known := b.shapedBy(wanted); !known || wanted.False() {
+		if wanted, known := b.unmarkControl(wanted); !known || wanted.False() {
 			return nil
 		}
 	}

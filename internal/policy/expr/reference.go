@@ -36,7 +36,7 @@ func (ev evaluator) follow(e hclsyntax.Expression) (cty.Value, bool, error) {
 	case *hclsyntax.IndexExpr:
 		key, err := ev.eval(e.Key)
 		if err == nil {
-			err = ev.keep(e.Key, key)
+			err = ev.charge(e.Key, key)
 		}
 		if err != nil {
 			return cty.NilVal, false, err

@@ -117,6 +117,7 @@ func (r *Root) withVariables(ctx context.Context, c Command, do func() error) er
 			return err
 		}
 		defer os.RemoveAll(private)
+		defer func() { r.Engine.Variables = nil }() // they name a file in that directory
 		if err := r.Engine.SetVariables(private, raw, c.Variables); err != nil {
 			return err
 		}
@@ -131,7 +132,7 @@ func (r *Root) withVariables(ctx context.Context, c Command, do func() error) er
 
 // selectWorkspace points the engine at the cluster if the command is about one.
 func (r *Root) selectWorkspace(ctx context.Context, c Command) error {
-	r.Engine.Setup.Never = true
+	r.Engine.Setup.Disabled = true
 	verb := c.Verb[0]
 	if c.Access == NoState {
 		// init and workspace are about the directory's own selection.
@@ -162,6 +163,6 @@ func (r *Root) checkSelection(c Command) error {
 	if c.Verb[1] == "list" || c.Help || slices.Contains(c.Args, r.Cluster.Workspace) {
 		return nil
 	}
-	return fmt.Errorf("the cluster is named as %s, which no selection overrides; "+
+	return fmt.Errorf("the cluster is set to %s, and no selection overrides that; "+
 		"unset TFGUARD_CLUSTER and TF_WORKSPACE, and leave out --cluster", r.Cluster.Name)
 }

@@ -128,19 +128,19 @@ func (r *Root) GuessEngine(ctx context.Context) error {
 
 func (r *Root) followCloudWorkspace() error {
 	if name := r.Engine.ModuleOrPartial().CloudWorkspace; !r.Named && name != "" {
-		return r.setCluster(name) // which init would select
+		return r.setCluster(name) // init would select this workspace
 	}
 	return nil
 }
 
-// allowInit lets the engine initialise the directory, in turn with other runs.
+// allowInit lets the engine initialise the directory, under a lock that all its clusters share.
 func (r *Root) allowInit(setup engine.InitOptions) error {
 	setup.Lock = r.Cluster.InitLock()
 	r.Engine.Setup = setup
 	return r.Cluster.Prepare()
 }
 
-// lock takes the cluster's lock, and has each engine keep it from being taken over while that engine runs.
+// lock takes the cluster's lock. A running engine keeps the cluster locked even if tfguard is killed.
 func (r *Root) lock(ctx context.Context, operation string, timeout time.Duration) (unlock func(), err error) {
 	release, err := r.Cluster.Lock(ctx, operation, timeout)
 	if err != nil {
@@ -194,7 +194,7 @@ func (r *Root) ShowPlan(ctx context.Context, path string) (*plan.File, error) {
 			return nil, err
 		}
 	}
-	r.Engine.Setup.Never = true
+	r.Engine.Setup.Disabled = true
 	var file *plan.File
 	err := r.withVariables(ctx, Command{Verb: []string{"show"}}, func() (err error) {
 		file, err = r.Engine.Show(ctx, path)

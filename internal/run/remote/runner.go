@@ -56,7 +56,7 @@ func (r *Runner) Plan(ctx context.Context, req run.Request) (run.Judged, error) 
 	return j, nil
 }
 
-// job is a request that is ready to be sent. Once it has a preview, it is the run.Judged of that.
+// job is a request that is ready to be sent. It implements run.Judged, with its preview as the plan.
 type job struct {
 	*Runner
 	request   run.Request
@@ -103,8 +103,7 @@ func (j *job) checkDestroy() error {
 	in := j.Inputs
 	if len(j.request.Variables)+len(in.Unset) > 0 || in.VariablesFrom != "" || in.TemplateVersion != 0 {
 		return errors.New("a server destroys with the cluster's own variables and template version, " +
-			"so nothing was done; " +
-			"leave out -var, -var-file and the like")
+			"so nothing was done; leave out -var, -var-file and the like")
 	}
 	if j.request.Applies() && j.request.AllowDestroy != "" {
 		return errors.New("--allow-destroy is for apply; a server's destroy is confirmed by the cluster's name alone")

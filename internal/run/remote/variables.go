@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/values"
@@ -52,8 +53,8 @@ func (j *job) chooseInputs(ctx context.Context) error {
 func (s *Session) ReadVariables(t api.Template, given []engine.Variable) (api.Variables, error) {
 	declared, fromFlags := declaredVariables(t), api.Variables{}
 	for _, v := range given {
-		if v.File != "" && !filepath.IsAbs(v.File) {
-			v.File = filepath.Join(s.Dir, v.File)
+		if v.File != "" {
+			v.File = fileutil.Resolve(s.Dir, v.File)
 		}
 		read, err := readVariable(t, declared, v)
 		if err != nil {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -90,7 +89,7 @@ func (c *Cache) Get(ctx context.Context, digest string) (*Prepared, error) {
 		}
 		defer os.RemoveAll(staged)
 		if locks != "" {
-			if err := fileutil.Replace(filepath.Join(staged, locksFile), []byte(locks), 0o600); err != nil {
+			if err := overwrite(filepath.Join(staged, locksFile), locks); err != nil {
 				return nil, err
 			}
 		}

@@ -14,7 +14,6 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/engine"
-	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
@@ -102,7 +101,7 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 			return &InvalidError{err}
 		}
 	}
-	if err := fileutil.Replace(filepath.Join(p.Dir, overrideFile), []byte(override), 0o600); err != nil {
+	if err := overwrite(filepath.Join(p.Dir, overrideFile), override); err != nil {
 		return err
 	}
 	if m, _ := tfconfig.Load(p.Dir, p.Binary.Tofu); m.Backend != "http" {
@@ -140,7 +139,15 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 			return err
 		}
 	}
-	return fileutil.Replace(filepath.Join(p.Dir, stampFile), []byte(p.stamp()), 0o600)
+	return overwrite(filepath.Join(p.Dir, stampFile), p.stamp())
+}
+
+// overwrite writes one of the server's own files, in place of any file, link or directory that the template has there.
+func overwrite(path, content string) error {
+	if err := os.RemoveAll(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
 }
 
 func (p *Prepared) checkSettings() error {

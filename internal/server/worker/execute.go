@@ -62,7 +62,8 @@ func (a *attempt) execute(ctx context.Context) (*report.Report, error) {
 func (a *attempt) pipeline(in inputs, dir *runDir, env []string) *run.Pipeline {
 	e := &engine.Engine{
 		Binary: in.template.Binary, Dir: dir.config(), Env: env, Stdout: a.output, Stderr: a.output.stream(),
-		Setup: engine.InitOptions{Never: true}, // it would write to the providers that other runs are using
+		Lock:  filepath.Join(dir.scratch(), "engine.lock"),
+		Setup: engine.InitOptions{Disabled: true}, // it would write to the providers that other runs are using
 	}
 	return &run.Pipeline{
 		Target: run.Target{Engine: e, Cluster: a.lease.Run.Cluster},

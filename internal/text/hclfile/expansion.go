@@ -2,6 +2,7 @@ package hclfile
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -55,24 +56,33 @@ func size(v cty.Value, limit, depth int) int {
 
 // expansion is the trial evaluation of a file's loops. HCL evaluates constants with
 // no limit, and a few nested for expressions can fill any memory.
-type expansion struct{ room int }
+type expansion struct{ remainingBytes int }
 
-// metered is an expression whose results count against the room.
+// metered is an expression whose results count against the limit.
 type metered struct {
 	*hclsyntax.ParenthesesExpr
 	*expansion
 }
 
 func (m metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if m.room < 0 {
+	if m.remainingBytes < 0 {
 		return cty.DynamicVal, nil
 	}
 	v, _ := m.Expression.Value(ctx) // the real evaluation reports the errors
-	m.room -= Size(v, m.room)
-	if m.room < 0 {
+	m.remainingBytes -= Size(v, m.remainingBytes)
+	if m.remainingBytes < 0 {
 		return cty.DynamicVal, nil
 	}
 	return v, nil
+}
+
+// checkFile skips the blocks of a module that only the engine evaluates.
+func (x *expansion) checkFile(file *hclsyntax.Body) hcl.Diagnostics {
+	evaluated := *file
+	evaluated.Blocks = slices.DeleteFunc(slices.Clone(file.Blocks), func(block *hclsyntax.Block) bool {
+		return slices.Contains([]string{"locals", "output", "resource", "data", "ephemeral", "check"}, block.Type)
+	})
+	return x.checkBody(&evaluated)
 }
 
 func (x *expansion) checkBody(body *hclsyntax.Body) hcl.Diagnostics {
@@ -117,9 +127,9 @@ func (x *expansion) check(expr hclsyntax.Expression) hcl.Diagnostics {
 			defer func() { *slot = original }()
 		}
 	}
-	// The paths of values files can use the cluster's name. No other constant has a variable.
+	// The values setting of tfguard.hcl is evaluated with the variable cluster, so the trial needs one too.
 	_, _ = expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"cluster": cty.StringVal("default")}})
-	if x.room < 0 {
+	if x.remainingBytes < 0 {
 		return limitProblem(expr.Range(), fmt.Sprintf("For expressions expand to more than %d MB", maxExpansion>>20))
 	}
 	return nil

@@ -64,11 +64,21 @@ func TestLongFilesAreNotDeep(t *testing.T) {
 		"a = [" + strings.Repeat(`-1 + x["k"],`, 3000) + "]",
 		"a = {\n" + strings.Repeat("\"k\" = [1] // c\n", 3000) + "}",
 		"a = <<E\n" + strings.Repeat("((( ${x + 1} %{ if x }-%{ endif }\n", 3000) + "E\n",
+		"a = " + strings.Repeat(`x == "w" || `, 450) + "false",
+		"locals {\n a = " + nest(9, "[for x in [0,1,2,3,4,5,6,7,8,9] : ", "x", "]") + "\n}",
 		"a = [for x in [" + strings.Repeat("1,", 300) + "] : [for y in [" + strings.Repeat("1,", 300) + "] : y]]",
 	} {
 		if _, err := hclfile.NewParser().Parse([]byte(text), "main.tf"); err != nil {
 			t.Errorf("%.40s: %.200v", text, err)
 		}
+	}
+}
+
+func TestAMissingBracketIsASyntaxError(t *testing.T) {
+	t.Parallel()
+	text := "a = f(1\n" + strings.Repeat("resource \"t\" \"n\" {\n a = 1\n}\n", 2000)
+	if _, err := hclfile.NewParser().Parse([]byte(text), "main.tf"); err == nil || errors.Is(err, hclfile.ErrLimit) {
+		t.Errorf("%.200v", err)
 	}
 }
 

@@ -23,7 +23,7 @@ type level struct {
 	lineBased bool
 	// outer is the depth at which the level opened.
 	outer int
-	// chain counts the current expression's operators and brackets. Each can add a level to the tree.
+	// chain counts the current expression's operators, indexes and template directives. Each can add a level to the tree.
 	chain int
 	// inner is the height of the current expression's tallest bracket, and tallest that of any expression so far.
 	inner, tallest int
@@ -54,7 +54,7 @@ func checkNesting(text []byte, name string, lineBased bool) hcl.Diagnostics {
 			top.endExpression()
 			stack = stack[:len(stack)-1]
 			parent := &stack[len(stack)-1]
-			parent.inner = max(parent.inner, top.tallest)
+			parent.inner = max(parent.inner, top.tallest+1)
 		case token.Type == hclsyntax.TokenComma, top.lineBased && bytes.HasSuffix(token.Bytes, []byte("\n")):
 			top.endExpression()
 		case isOperator(token.Type):
@@ -72,9 +72,11 @@ func checkNesting(text []byte, name string, lineBased bool) hcl.Diagnostics {
 // parts lie side by side, except between an if or a for and its end.
 func chainStep(opener hclsyntax.TokenType, word string) int {
 	switch {
-	case opener == hclsyntax.TokenTemplateInterp:
+	case opener == hclsyntax.TokenOBrack:
+		return 1
+	case opener != hclsyntax.TokenTemplateControl:
 		return 0
-	case opener != hclsyntax.TokenTemplateControl, word == "if", word == "for":
+	case word == "if", word == "for":
 		return 1
 	case word == "endif", word == "endfor":
 		return -1

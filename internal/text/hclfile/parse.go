@@ -36,7 +36,7 @@ func ParseConfig(text []byte, name string) (*hcl.File, hcl.Diagnostics) {
 	}
 	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 	if body, ok := file.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
-		diags = (&expansion{maxExpansion}).checkBody(body)
+		diags = (&expansion{maxExpansion}).checkFile(body)
 	}
 	return file, diags
 }
