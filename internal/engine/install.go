@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
@@ -61,13 +62,9 @@ func (s Search) requiredVersion() (version.Constraints, error) {
 			constraints = m.RequiredVersions
 		}
 	}
-	var all version.Constraints
-	for _, text := range constraints {
-		constraint, err := version.NewConstraint(text)
-		if err != nil {
-			return nil, fmt.Errorf("the configuration's required_version: %w", err)
-		}
-		all = append(all, constraint...)
+	all, err := version.NewConstraint(strings.Join(constraints, ","))
+	if err != nil {
+		return nil, fmt.Errorf("the configuration's required_version: %w", err)
 	}
 	return all, nil
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"slices"
@@ -10,10 +11,14 @@ import (
 	"github.com/tfguard/tfguard/internal/engine/proc"
 )
 
-// PassThrough runs the engine with the user's own arguments and returns its
-// exit code. Its caller has checked that they cannot apply anything.
+// ExitStatus is the exit code of a PassThrough that failed. The engine has said why.
+type ExitStatus int
+
+func (s ExitStatus) Error() string { return fmt.Sprintf("the engine exited with code %d", int(s)) }
+
+// PassThrough runs the engine with the user's own arguments. Its caller has checked that they cannot apply anything.
 // If atTerminal is set the engine shares the terminal, so that it can prompt.
-func (e *Engine) PassThrough(ctx context.Context, verb, args []string, stdin io.Reader, atTerminal bool) (int, error) {
+func (e *Engine) PassThrough(ctx context.Context, verb, args []string, stdin io.Reader, atTerminal bool) error {
 	c := e.command(e.Workspace, slices.Concat(verb, variableFlags(e.Variables), args))
 	cmd := exec.Command(c.Path, c.Args...)
 	cmd.Dir, cmd.Env = c.Dir, c.Env
@@ -34,9 +39,9 @@ func (e *Engine) PassThrough(ctx context.Context, verb, args []string, stdin io.
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
 		if failed := e.failure(ctx, verb[0], exit, diagnostics.String()); errors.Is(failed, ErrLocked) {
-			return 0, failed
+			return failed
 		}
-		return exit.ExitCode(), nil
+		return ExitStatus(exit.ExitCode())
 	}
-	return 0, err
+	return err
 }

@@ -2,7 +2,9 @@ package cmdline
 
 import (
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,6 +46,15 @@ func (n *PositiveInt) Set(text string) error {
 	}
 	*n = PositiveInt(value)
 	return nil
+}
+
+// AddFormatFlag adds --format, which parse turns into the format. The shell offers the names.
+func AddFormatFlag[T any](cmd *cobra.Command, format *T, usage string, names []string, parse func(string) (T, error)) {
+	cmd.Flags().Func("format", usage+": "+strings.Join(names, ", "), func(name string) (err error) {
+		*format, err = parse(name)
+		return err
+	})
+	CompleteWith(cmd, "format", func() []string { return slices.Clone(names) })
 }
 
 // AddVariableFlags adds -var and -var-file, which keep their order in given.

@@ -13,13 +13,8 @@ import (
 	"github.com/tfguard/tfguard/internal/run"
 )
 
-type destroyOptions struct {
-	runOptions
-	confirm cmdline.Optional
-}
-
 func destroyCommand(a *app.App) *cobra.Command {
-	var o destroyOptions
+	c := &runCommand{App: a, request: run.Request{Operation: report.Destroy}}
 	cmd := &cobra.Command{
 		Use:   "destroy",
 		Short: "Destroy a cluster, confirmed by its name",
@@ -28,27 +23,21 @@ func destroyCommand(a *app.App) *cobra.Command {
 		GroupID:     app.GroupGuard,
 		Annotations: map[string]string{app.UsesServer: ""},
 		Args:        cmdline.FlagsOnly,
-		RunE:        func(cmd *cobra.Command, _ []string) error { return runDestroy(cmd.Context(), a, &o) },
+		RunE:        func(cmd *cobra.Command, _ []string) error { return c.destroy(cmd.Context()) },
 	}
-	o.register(cmd)
-	cmd.Flags().Var(&o.confirm, "confirm", "confirm the destroy with the cluster's `name`")
+	c.register(cmd)
+	cmd.Flags().Var((*cmdline.Optional)(&c.request.Confirm), "confirm", "confirm the destroy with the cluster's `name`")
 	cmdline.AddEngineFlags(cmd, func(flags *pflag.FlagSet) {
 		flags.Bool("auto-approve", false, "accepted for the engine's sake; it never confirms a destroy")
 	})
 	return cmd
 }
 
-func runDestroy(ctx context.Context, a *app.App, o *destroyOptions) error {
-	c, err := newRun(ctx, a, &o.runOptions, run.Request{Operation: report.Destroy, Confirm: string(o.confirm)})
-	if err != nil {
-		return err
+func (c *runCommand) destroy(ctx context.Context) error {
+	if c.Interactive() && c.input && c.request.Confirm == "" {
+		return c.execute(ctx, c.approveDestroy)
 	}
-	var approve run.Approver
-	if a.Interactive() && o.input && o.confirm == "" {
-		approve = c.approveDestroy
-	}
-	_, err = c.execute(ctx, approve)
-	return err
+	return c.execute(ctx, nil)
 }
 
 func (c *runCommand) approveDestroy(ctx context.Context, r *report.Report) error {

@@ -18,13 +18,9 @@ import (
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
-type fixOptions struct {
-	runOptions
-	dryRun bool
-}
-
 func fixCommand(a *app.App) *cobra.Command {
-	var o fixOptions
+	c := &runCommand{App: a, request: run.Request{Operation: report.Plan}}
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "fix",
 		Short: "Write the moved blocks that clear a refusal",
@@ -36,16 +32,15 @@ destroys less and nothing new. It applies nothing, and exits with 3 if the plan
 is still refused.`,
 		GroupID: app.GroupGuard,
 		Args:    cmdline.FlagsOnly,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return runFix(cmd.Context(), a, &o) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.fix(cmd.Context(), dryRun) },
 	}
-	o.register(cmd)
-	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "print the blocks, and write nothing")
+	c.register(cmd)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the blocks, and write nothing")
 	return cmd
 }
 
-func runFix(ctx context.Context, a *app.App, o *fixOptions) error {
-	c, err := newRun(ctx, a, &o.runOptions, run.Request{Operation: report.Plan})
-	if err != nil {
+func (c *runCommand) fix(ctx context.Context, dryRun bool) error {
+	if err := c.prepare(ctx); err != nil {
 		return err
 	}
 	runner, ok := c.runner.(*local.Runner)
@@ -60,8 +55,8 @@ func runFix(ctx context.Context, a *app.App, o *fixOptions) error {
 	defer unlock()
 	c.root.Engine.Stdout = io.Discard
 	var advice format.Options
-	fixer := fix.Fixer{Dir: a.Dir, Plan: func(ctx context.Context) (*report.Report, error) {
-		fmt.Fprintf(a.Err, "Planning cluster %s...\n", runner.Cluster())
+	fixer := fix.Fixer{Dir: c.Dir, Plan: func(ctx context.Context) (*report.Report, error) {
+		fmt.Fprintf(c.Err, "Planning cluster %s...\n", runner.Cluster())
 		result, err := runner.Run(ctx, c.request)
 		if err == nil {
 			advice = c.advice(result)
@@ -72,15 +67,15 @@ func runFix(ctx context.Context, a *app.App, o *fixOptions) error {
 	if err != nil {
 		return err
 	}
-	if o.dryRun && len(r.Fixes) > 0 {
-		if o.format == format.Text {
-			return printBlocks(a.Out, r.Fixes)
+	if dryRun && len(r.Fixes) > 0 {
+		if c.format == format.Text {
+			return printBlocks(c.Out, r.Fixes)
 		}
-		return o.writeReports(a, advice, r)
+		return c.writeReports(c.App, advice, r)
 	}
 
 	outcome, err := fixer.Run(ctx, r)
-	log := o.logStream(a)
+	log := c.logStream(c.App)
 	if err := errors.Join(err, printOutcome(log, outcome)); err != nil {
 		return err
 	}
@@ -88,10 +83,10 @@ func runFix(ctx context.Context, a *app.App, o *fixOptions) error {
 		fmt.Fprint(log, "The plan shows no renamed object, so nothing was written.\n\n")
 	}
 	r = outcome.Report
-	if o.format == format.JSON {
+	if c.format == format.JSON {
 		r.Fixes = append(r.Fixes, outcome.Kept...)
 	}
-	if err := o.writeReports(a, advice, r); err != nil || !r.Refused() {
+	if err := c.writeReports(c.App, advice, r); err != nil || !r.Refused() {
 		return err
 	}
 	return app.ExitRefused

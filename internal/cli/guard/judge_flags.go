@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -33,11 +32,7 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.policies, "policy", nil,
 		"add the policy at `path`, a file or a folder; repeatable [TFGUARD_POLICY]")
 	f.format = format.Text
-	flags.Func("format", "the report's `format`: "+strings.Join(format.Names(), ", "), func(name string) (err error) {
-		f.format, err = format.Parse(name)
-		return err
-	})
-	cmdline.CompleteWith(cmd, "format", format.Names)
+	cmdline.AddFormatFlag(cmd, &f.format, "the report's `format`", format.Names(), format.Parse)
 	cmdline.AddEngineFlags(cmd, func(flags *pflag.FlagSet) {
 		flags.BoolVar(&f.noColor, "no-color", false, "write no colour")
 	})

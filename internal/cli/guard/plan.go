@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -12,43 +10,23 @@ import (
 	"github.com/tfguard/tfguard/internal/run"
 )
 
-type planOptions struct {
-	runOptions
-	out                       cmdline.Optional
-	destroy, detailedExitCode bool
-}
-
 func planCommand(a *app.App) *cobra.Command {
-	var o planOptions
+	c := &runCommand{App: a, request: run.Request{Operation: report.Plan}}
 	cmd := &cobra.Command{
 		Use:         "plan",
 		Short:       "Plan, and say whether an apply would be allowed",
 		GroupID:     app.GroupGuard,
 		Annotations: map[string]string{app.UsesServer: ""},
 		Args:        cmdline.FlagsOnly,
-		RunE:        func(cmd *cobra.Command, _ []string) error { return runPlan(cmd.Context(), a, &o) },
+		RunE:        func(cmd *cobra.Command, _ []string) error { return c.execute(cmd.Context(), nil) },
 	}
-	o.register(cmd)
-	o.registerServerFlags(cmd)
+	c.register(cmd)
+	c.registerServerFlags(cmd)
 	cmdline.AddEngineFlags(cmd, func(flags *pflag.FlagSet) {
-		flags.Var(&o.out, "out", "keep the engine's plan in `file`, whatever the verdict")
-		flags.BoolVar(&o.destroy, "destroy", false, "preview a destroy")
-		flags.BoolVar(&o.detailedExitCode, "detailed-exitcode", false,
+		flags.Var((*cmdline.Optional)(&c.request.Out), "out", "keep the engine's plan in `file`, whatever the verdict")
+		flags.BoolVar(&c.request.PreviewDestroy, "destroy", false, "preview a destroy")
+		flags.BoolVar(&c.detailedExitCode, "detailed-exitcode", false,
 			"exit with 2 if the plan is allowed and has changes")
 	})
 	return cmd
-}
-
-func runPlan(ctx context.Context, a *app.App, o *planOptions) error {
-	c, err := newRun(ctx, a, &o.runOptions, run.Request{
-		Operation: report.Plan, PreviewDestroy: o.destroy, Out: string(o.out),
-	})
-	if err != nil {
-		return err
-	}
-	r, err := c.execute(ctx, nil)
-	if err == nil && o.detailedExitCode && r.Changes {
-		return app.ExitChanges
-	}
-	return err
 }

@@ -22,7 +22,7 @@ func testCommand(a *app.App) *cobra.Command {
 	writers := map[string]summaryWriter{
 		"text": (*suite.Summary).WriteText, "json": (*suite.Summary).WriteJSON, "junit": (*suite.Summary).WriteJUnit,
 	}
-	formats := func() []string { return slices.Sorted(maps.Keys(writers)) }
+	formats := slices.Sorted(maps.Keys(writers))
 	write := writers["text"]
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
@@ -34,15 +34,13 @@ This is not the engine's test command, and it does not read *.tftest.hcl.`,
 		GroupID: app.GroupGuard,
 		RunE:    func(cmd *cobra.Command, paths []string) error { return runTests(cmd.Context(), a, write, paths) },
 	}
-	cmd.Flags().Func("format", "the summary's `format`: "+strings.Join(formats(), ", "), func(name string) error {
-		write = writers[name]
-		if write == nil {
-			return fmt.Errorf("tests have no format %q: use %s", name, strings.Join(formats(), ", "))
+	cmdline.AddFormatFlag(cmd, &write, "the summary's `format`", formats, func(name string) (summaryWriter, error) {
+		if writers[name] == nil {
+			return nil, fmt.Errorf("tests have no format %q: use %s", name, strings.Join(formats, ", "))
 		}
-		return nil
+		return writers[name], nil
 	})
 	cmd.Flags().Bool("no-color", false, "accepted as by the other commands; the summary has no colour")
-	cmdline.CompleteWith(cmd, "format", formats)
 	return cmd
 }
 

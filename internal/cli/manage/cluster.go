@@ -11,42 +11,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/run/remote"
 )
 
-func clusterCommand(a *app.App) *cobra.Command {
+func clusterCommand(s *session) *cobra.Command {
 	var search string
-	list := command(a, "list", "List clusters",
-		func(ctx context.Context, s *session, _ []string) error {
-			clusters, err := s.client.Clusters(ctx, search)
-			if err != nil {
-				return err
+	list := listCommand(s, "list", "List clusters",
+		func(ctx context.Context, _ []string) (api.List[api.Cluster], error) {
+			return s.client.Clusters(ctx, search)
+		},
+		"NAME TEMPLATE VERSION OBJECTS LAST-RUN HELD DRIFT", func(c api.Cluster) []string {
+			return []string{
+				c.Name, c.Template, strconv.Itoa(c.TemplateVersion), strconv.Itoa(c.Objects),
+				lastRunText(c), c.HeldBy, driftText(c.Drift),
 			}
-			return showList(s, clusters, "NAME TEMPLATE VERSION OBJECTS LAST-RUN HELD DRIFT",
-				func(c api.Cluster) []string {
-					return []string{
-						c.Name, c.Template, strconv.Itoa(c.TemplateVersion), strconv.Itoa(c.Objects),
-						lastRunText(c), c.HeldBy, driftText(c.Drift),
-					}
-				})
 		})
 	list.Flags().StringVar(&search, "search", "", "list only the names that hold this `text`")
 
-	show := command(a, "show NAME", "Show a cluster, its variables and its drift",
-		func(ctx context.Context, s *session, args []string) error {
-			c, err := s.client.Cluster(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return s.show(c, clusterText(c))
-		})
+	show := showCommand(s, "show NAME", "Show a cluster, its variables and its drift",
+		func(ctx context.Context, args []string) (api.Cluster, error) { return s.client.Cluster(ctx, args[0]) },
+		clusterText)
 
-	remove := command(a, "delete NAME", "Remove an empty cluster; it never destroys",
-		func(ctx context.Context, s *session, args []string) error {
+	remove := command(s, "delete NAME", "Remove an empty cluster; it never destroys",
+		func(ctx context.Context, args []string) error {
 			if err := s.client.DeleteCluster(ctx, args[0]); err != nil {
 				return remote.WarnIfUnknown(err)
 			}
@@ -54,17 +44,18 @@ func clusterCommand(a *app.App) *cobra.Command {
 		})
 
 	return cmdline.Group("cluster", "Create, list and look after a server's clusters",
-		clusterCreateCommand(a), list, show, clusterSetCommand(a), remove, clusterRecoverCommand(a), clusterStateCommand(a))
+		clusterCreateCommand(s), list, show, clusterSetCommand(s), remove,
+		clusterRecoverCommand(s), clusterStateCommand(s))
 }
 
-func clusterCreateCommand(a *app.App) *cobra.Command {
+func clusterCreateCommand(s *session) *cobra.Command {
 	var (
 		request api.NewCluster
 		version cmdline.PositiveInt
 		given   []engine.Variable
 	)
-	cmd := command(a, "create NAME", "Create a cluster; its first apply builds it",
-		func(ctx context.Context, s *session, args []string) error {
+	cmd := command(s, "create NAME", "Create a cluster; its first apply builds it",
+		func(ctx context.Context, args []string) error {
 			if request.Template == "" {
 				return errors.New("name the cluster's template with --template; " +
 					"`tfguard template list` shows those there are")
@@ -93,20 +84,17 @@ func clusterCreateCommand(a *app.App) *cobra.Command {
 	return cmd
 }
 
-func clusterSetCommand(a *app.App) *cobra.Command {
+func clusterSetCommand(s *session) *cobra.Command {
 	var settings api.ClusterSettings
-	cmd := command(a, "set NAME", "Change a cluster's settings",
-		func(ctx context.Context, s *session, args []string) error {
+	cmd := showCommand(s, "set NAME", "Change a cluster's settings",
+		func(ctx context.Context, args []string) (api.Cluster, error) {
 			if settings == (api.ClusterSettings{}) {
-				return errors.New("give --require-approval or --drift-interval; " +
+				return api.Cluster{}, errors.New("give --require-approval or --drift-interval; " +
 					"variables and the template's version change with `tfguard apply`")
 			}
-			c, err := s.client.UpdateCluster(ctx, args[0], settings)
-			if err != nil {
-				return err
-			}
-			return s.show(c, clusterText(c))
-		})
+			return s.client.UpdateCluster(ctx, args[0], settings)
+		},
+		clusterText)
 	cmd.Flags().BoolFunc("require-approval", "have each destruction wait for a second person; =false ends that",
 		func(text string) error {
 			required, err := strconv.ParseBool(text)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/api/client"
 	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
@@ -17,14 +18,15 @@ import (
 
 // Commands returns the group's commands.
 func Commands(a *app.App) []*cobra.Command {
-	commands := []*cobra.Command{templateCommand(a), clusterCommand(a), runCommand(a), tokenCommand(a), auditCommand(a)}
+	s := &session{App: a}
+	commands := []*cobra.Command{templateCommand(s), clusterCommand(s), runCommand(s), tokenCommand(s), auditCommand(s)}
 	for _, cmd := range commands {
 		cmd.GroupID, cmd.Annotations = app.GroupServer, map[string]string{app.UsesServer: ""}
 	}
 	return commands
 }
 
-// A session is one command's connection, and the way it writes.
+// A session is the connection and the format of the one command that runs. It connects when that command starts.
 type session struct {
 	*app.App
 	server *remote.Session
@@ -33,23 +35,22 @@ type session struct {
 }
 
 // command makes a command that takes the operands which use names.
-func command(a *app.App, use, summary string, run func(context.Context, *session, []string) error) *cobra.Command {
-	s := &session{App: a}
+func command(s *session, use, summary string, run func(context.Context, []string) error) *cobra.Command {
 	operands := strings.Fields(use)[1:]
 	cmd := &cobra.Command{Use: use, Short: summary}
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) != len(operands) || len(args) > 0 && args[0] == "" {
 			return fmt.Errorf("usage: %s", cmd.UseLine())
 		}
-		if a.Cluster != "" { // a command that has a use for it has a flag of its own
+		if s.Cluster != "" { // a command that has a use for it has a flag of its own
 			return cmdline.UnknownFlag(cmd, "cluster")
 		}
-		s.server, err = a.Connect()
+		s.server, err = s.Connect()
 		if err != nil {
 			return err
 		}
 		s.client = s.server.Client
-		return run(cmd.Context(), s, args)
+		return run(cmd.Context(), args)
 	}
 	cmd.Flags().Func("format", "the `format`: text or json", func(name string) error {
 		s.asJSON = name == "json"
@@ -60,6 +61,37 @@ func command(a *app.App, use, summary string, run func(context.Context, *session
 	})
 	cmdline.CompleteWith(cmd, "format", func() []string { return []string{"text", "json"} })
 	return cmd
+}
+
+// showCommand makes a command that shows the answer to a request. describe makes the text for people.
+func showCommand[T any](
+	s *session, use, summary string, request func(context.Context, []string) (T, error), describe func(T) string,
+) *cobra.Command {
+	return command(s, use, summary, func(ctx context.Context, args []string) error {
+		answer, err := request(ctx, args)
+		if err != nil {
+			return err
+		}
+		return s.show(answer, describe(answer))
+	})
+}
+
+// listCommand makes a command that shows a list, for people as a table.
+func listCommand[T any](
+	s *session, use, summary string, request func(context.Context, []string) (api.List[T], error),
+	headings string, row func(T) []string,
+) *cobra.Command {
+	return command(s, use, summary, func(ctx context.Context, args []string) error {
+		list, err := request(ctx, args)
+		if err != nil {
+			return err
+		}
+		err = s.show(list, tableOf(list.Items, headings, row).String())
+		if list.Next != "" && !s.asJSON {
+			s.server.Say("There are older ones; --limit shows more.")
+		}
+		return err
+	})
 }
 
 // show writes the document as JSON, or else the text that is made for people.

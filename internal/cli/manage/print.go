@@ -7,7 +7,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
@@ -42,14 +41,6 @@ func tableOf[T any](items []T, headings string, row func(T) []string) table {
 		t = append(t, row(item))
 	}
 	return t
-}
-
-func showList[T any](s *session, list api.List[T], headings string, row func(T) []string) error {
-	err := s.show(list, tableOf(list.Items, headings, row).String())
-	if list.Next != "" && !s.asJSON {
-		s.server.Say("There are older ones; --limit shows more.")
-	}
-	return err
 }
 
 // sentence is one line for standard output, which may hold a server's text.

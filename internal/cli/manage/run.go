@@ -16,42 +16,40 @@ import (
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
-func runCommand(a *app.App) *cobra.Command {
+func runCommand(s *session) *cobra.Command {
 	var fingerprint cmdline.Optional
-	approve := command(a, "approve RUN", "Let someone else's destruction go ahead",
-		func(ctx context.Context, s *session, args []string) error {
+	approve := showCommand(s, "approve RUN", "Let someone else's destruction go ahead",
+		func(ctx context.Context, args []string) (api.Run, error) {
 			return s.approveRun(ctx, args[0], string(fingerprint))
+		},
+		func(run api.Run) string {
+			return sentence("Approved %s. `%s` follows it.",
+				run.ID, s.server.Command("run", "logs", "--follow", run.ID))
 		})
 	approve.Flags().Var(&fingerprint, "fingerprint",
 		"the `fingerprint` in the run's report; without it, you are shown the report and asked")
 
-	show := command(a, "show RUN", "Show a run and its report",
-		func(ctx context.Context, s *session, args []string) error {
-			run, err := s.client.Run(ctx, args[0])
-			if err != nil {
-				return err
-			}
+	show := showCommand(s, "show RUN", "Show a run and its report",
+		func(ctx context.Context, args []string) (api.Run, error) { return s.client.Run(ctx, args[0]) },
+		func(run api.Run) string {
 			text := s.runText(run, s.Colorful(s.Out))
 			if run.Status == api.AwaitingApproval && run.Report != nil {
 				text += "\n" + s.server.ApprovalNotice(run)
 			}
-			return s.show(run, text)
+			return text
 		})
 
-	cancel := command(a, "cancel RUN", "Cancel a run",
-		func(ctx context.Context, s *session, args []string) error {
-			run, err := s.client.Cancel(ctx, args[0])
-			if err != nil {
-				return err
-			}
+	cancel := showCommand(s, "cancel RUN", "Cancel a run",
+		func(ctx context.Context, args []string) (api.Run, error) { return s.client.Cancel(ctx, args[0]) },
+		func(run api.Run) string {
 			if run.Status.Ended() {
-				return s.show(run, sentence("Canceled %s.", run.ID))
+				return sentence("Canceled %s.", run.ID)
 			}
-			return s.show(run, sentence("%s is %s, and ends when its engine has stopped.", run.ID, run.Status))
+			return sentence("%s is %s, and ends when its engine has stopped.", run.ID, run.Status)
 		})
 
-	fixes := command(a, "fixes RUN", "Print the moved blocks that a run's report suggests, for the template",
-		func(ctx context.Context, s *session, args []string) error {
+	fixes := command(s, "fixes RUN", "Print the moved blocks that a run's report suggests, for the template",
+		func(ctx context.Context, args []string) error {
 			run, err := s.client.Run(ctx, args[0])
 			if err != nil {
 				return err
@@ -69,23 +67,20 @@ func runCommand(a *app.App) *cobra.Command {
 		})
 
 	return cmdline.Group("run", "List, follow, approve and cancel a server's runs",
-		runListCommand(a), show, runLogsCommand(a), approve, cancel, fixes)
+		runListCommand(s), show, runLogsCommand(s), approve, cancel, fixes)
 }
 
-func runListCommand(a *app.App) *cobra.Command {
+func runListCommand(s *session) *cobra.Command {
 	var (
 		cluster, status cmdline.Optional
 		limit           cmdline.PositiveInt
 	)
-	cmd := command(a, "list", "List runs, newest first",
-		func(ctx context.Context, s *session, _ []string) error {
-			runs, err := s.client.Runs(ctx, string(cluster), api.Status(status), int(limit))
-			if err != nil {
-				return err
-			}
-			return showList(s, runs, "RUN CLUSTER OPERATION STATUS USER CREATED", func(r api.Run) []string {
-				return []string{r.ID, r.Cluster, operationText(r), string(r.Status), r.User, timeText(&r.CreatedAt)}
-			})
+	cmd := listCommand(s, "list", "List runs, newest first",
+		func(ctx context.Context, _ []string) (api.List[api.Run], error) {
+			return s.client.Runs(ctx, string(cluster), api.Status(status), int(limit))
+		},
+		"RUN CLUSTER OPERATION STATUS USER CREATED", func(r api.Run) []string {
+			return []string{r.ID, r.Cluster, operationText(r), string(r.Status), r.User, timeText(&r.CreatedAt)}
 		})
 	cmd.Flags().Var(&cluster, "cluster", "list only the runs of the cluster with this `name`")
 	cmd.Flags().Var(&status, "status", "list only the runs with this `status`, such as awaiting_approval")
@@ -93,10 +88,10 @@ func runListCommand(a *app.App) *cobra.Command {
 	return cmd
 }
 
-func runLogsCommand(a *app.App) *cobra.Command {
+func runLogsCommand(s *session) *cobra.Command {
 	var follow bool
-	cmd := command(a, "logs RUN", "Print a run's log",
-		func(ctx context.Context, s *session, args []string) error {
+	cmd := command(s, "logs RUN", "Print a run's log",
+		func(ctx context.Context, args []string) error {
 			if !follow {
 				log, err := s.client.Log(ctx, args[0])
 				if err != nil {
@@ -126,31 +121,27 @@ func runLogsCommand(a *app.App) *cobra.Command {
 	return cmd
 }
 
-func (s *session) approveRun(ctx context.Context, id, fingerprint string) error {
+func (s *session) approveRun(ctx context.Context, id, fingerprint string) (api.Run, error) {
 	if fingerprint == "" {
 		run, err := s.client.Run(ctx, id)
 		if err != nil {
-			return err
+			return run, err
 		}
 		if run.Status == api.AwaitingApproval && run.Report != nil && run.Report.Fingerprint != "" {
 			fingerprint = run.Report.Fingerprint
 			fmt.Fprint(s.Err, s.runText(run, s.Colorful(s.Err)))
 			if !s.Interactive() {
-				return fmt.Errorf("nothing was approved; if exactly this is meant, run `%s`",
+				return run, fmt.Errorf("nothing was approved; if exactly this is meant, run `%s`",
 					s.server.Command("run", "approve", id, "--fingerprint", fingerprint))
 			}
 			const question = "This cannot be undone. To approve it, type the cluster's name:"
 			if err := s.Ask(ctx, question, run.Cluster); err != nil {
-				return err
+				return run, err
 			}
 		}
 	}
 	run, err := s.client.Approve(ctx, id, fingerprint)
-	if err != nil {
-		return remote.WarnIfUnknown(err)
-	}
-	return s.show(run,
-		sentence("Approved %s. `%s` follows it.", run.ID, s.server.Command("run", "logs", "--follow", run.ID)))
+	return run, remote.WarnIfUnknown(err)
 }
 
 func operationText(r api.Run) string {

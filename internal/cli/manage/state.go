@@ -8,18 +8,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
 	"github.com/tfguard/tfguard/internal/run/remote"
 )
 
-func clusterRecoverCommand(a *app.App) *cobra.Command {
+func clusterRecoverCommand(s *session) *cobra.Command {
 	var (
 		request api.Recovery
 		adopt   cmdline.PositiveInt
 	)
-	cmd := command(a, "recover NAME", "Lift the hold after an interrupted run, and settle states that were kept aside",
-		func(ctx context.Context, s *session, args []string) error {
+	cmd := command(s, "recover NAME", "Lift the hold after an interrupted run, and settle states that were kept aside",
+		func(ctx context.Context, args []string) error {
 			request.Adopt = int64(adopt)
 			recovered, err := s.client.Recover(ctx, args[0], request)
 			if err != nil {
@@ -53,20 +52,17 @@ func stateRow(v api.StateVersion) []string {
 	}
 }
 
-func clusterStateCommand(a *app.App) *cobra.Command {
+func clusterStateCommand(s *session) *cobra.Command {
 	var limit, id cmdline.PositiveInt
-	list := command(a, "list NAME", "List a cluster's states, newest first",
-		func(ctx context.Context, s *session, args []string) error {
-			versions, err := s.client.StateVersions(ctx, args[0], int(limit))
-			if err != nil {
-				return err
-			}
-			return showList(s, versions, stateHeadings, stateRow)
-		})
+	list := listCommand(s, "list NAME", "List a cluster's states, newest first",
+		func(ctx context.Context, args []string) (api.List[api.StateVersion], error) {
+			return s.client.StateVersions(ctx, args[0], int(limit))
+		},
+		stateHeadings, stateRow)
 	addLimitFlag(list, &limit)
 
-	pull := command(a, "pull NAME", "Print a cluster's state file, secrets included",
-		func(ctx context.Context, s *session, args []string) error {
+	pull := command(s, "pull NAME", "Print a cluster's state file, secrets included",
+		func(ctx context.Context, args []string) error {
 			state, err := s.client.State(ctx, args[0], int64(id))
 			if err != nil {
 				return err
@@ -76,8 +72,8 @@ func clusterStateCommand(a *app.App) *cobra.Command {
 	pull.Flags().Var(&id, "id", "print the state with this `id`, not the current one")
 
 	var replaces cmdline.Optional
-	push := command(a, "push NAME FILE", "Adopt existing infrastructure from a state file, or repair the state",
-		func(ctx context.Context, s *session, args []string) error {
+	push := command(s, "push NAME FILE", "Adopt existing infrastructure from a state file, or repair the state",
+		func(ctx context.Context, args []string) error {
 			state, err := s.ReadFile(ctx, args[1])
 			if err != nil {
 				return err

@@ -10,28 +10,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/api"
-	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
 	"github.com/tfguard/tfguard/internal/run/remote"
 )
 
-func tokenCommand(a *app.App) *cobra.Command {
-	list := command(a, "list", "List tokens, without their secrets",
-		func(ctx context.Context, s *session, _ []string) error {
-			tokens, err := s.client.Tokens(ctx)
-			if err != nil {
-				return err
+func tokenCommand(s *session) *cobra.Command {
+	list := listCommand(s, "list", "List tokens, without their secrets",
+		func(ctx context.Context, _ []string) (api.List[api.Token], error) { return s.client.Tokens(ctx) },
+		"ID USER ROLE CLUSTERS EXPIRES CREATED", func(t api.Token) []string {
+			return []string{
+				t.ID, t.User, string(t.Role), clustersText(t.Principal), timeText(t.ExpiresAt), timeText(&t.CreatedAt),
 			}
-			return showList(s, tokens, "ID USER ROLE CLUSTERS EXPIRES CREATED", func(t api.Token) []string {
-				return []string{
-					t.ID, t.User, string(t.Role), clustersText(t.Principal),
-					timeText(t.ExpiresAt), timeText(&t.CreatedAt),
-				}
-			})
 		})
 
-	revoke := command(a, "revoke ID", "Revoke a token",
-		func(ctx context.Context, s *session, args []string) error {
+	revoke := command(s, "revoke ID", "Revoke a token",
+		func(ctx context.Context, args []string) error {
 			if !strings.HasPrefix(args[0], "tok-") { // it may be the secret, which belongs in no URL and no error
 				return errors.New("a token's id starts with tok-; `tfguard token list` shows them")
 			}
@@ -41,25 +34,22 @@ func tokenCommand(a *app.App) *cobra.Command {
 			return s.show(map[string]string{"revoked": args[0]}, sentence("Revoked %s.", args[0]))
 		})
 
-	whoami := command(a, "whoami", "Say whom TFGUARD_TOKEN stands for",
-		func(ctx context.Context, s *session, _ []string) error {
-			p, err := s.client.Whoami(ctx)
-			if err != nil {
-				return err
-			}
-			return s.show(p, table{{"User", p.User}, {"Role", string(p.Role)}, {"Clusters", clustersText(p)}}.String())
+	whoami := showCommand(s, "whoami", "Say whom TFGUARD_TOKEN stands for",
+		func(ctx context.Context, _ []string) (api.Principal, error) { return s.client.Whoami(ctx) },
+		func(p api.Principal) string {
+			return table{{"User", p.User}, {"Role", string(p.Role)}, {"Clusters", clustersText(p)}}.String()
 		})
 
 	return cmdline.Group("token",
-		"Create, list and revoke a server's tokens", tokenCreateCommand(a), list, revoke, whoami)
+		"Create, list and revoke a server's tokens", tokenCreateCommand(s), list, revoke, whoami)
 }
 
 func clustersText(p api.Principal) string { return cmp.Or(strings.Join(p.Clusters, ","), "*") }
 
-func tokenCreateCommand(a *app.App) *cobra.Command {
+func tokenCreateCommand(s *session) *cobra.Command {
 	var request api.NewToken
-	cmd := command(a, "create", "Print a new token, which is shown only once",
-		func(ctx context.Context, s *session, _ []string) error {
+	cmd := command(s, "create", "Print a new token, which is shown only once",
+		func(ctx context.Context, _ []string) error {
 			if request.User == "" || !request.Role.Valid() {
 				return errors.New("give --user, and a --role: viewer, operator, destroyer or admin")
 			}

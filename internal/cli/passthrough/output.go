@@ -2,6 +2,7 @@ package passthrough
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,15 +49,10 @@ With it, sensitive outputs are left out unless --show-sensitive is given.`
 		return formatOutputs(a, cmd, &o, args)
 	}
 
+	cmdline.AddFormatFlag(cmd, &o.format, "write the outputs in `format`", outputs.Formats(), outputs.ParseFormat)
 	flags := cmd.Flags()
-	usage := "write the outputs in `format`: " + strings.Join(outputs.Formats(), ", ")
-	flags.Func("format", usage, func(name string) (err error) {
-		o.format, err = outputs.ParseFormat(name)
-		return err
-	})
 	flags.BoolVar(&o.showSensitive, "show-sensitive", false, "include sensitive outputs, in any format but configmap")
 	flags.Bool("no-color", false, "write no colour")
-	cmdline.CompleteWith(cmd, "format", outputs.Formats)
 	return cmd
 }
 
@@ -112,10 +108,8 @@ func writeOutputs(a *app.App, all outputs.Outputs, cluster string, o outputOptio
 	if err := checkOutputNames(all, cluster, o.names); err != nil {
 		return err
 	}
-	for name := range all {
-		if len(o.names) > 0 && !slices.Contains(o.names, name) {
-			delete(all, name)
-		}
+	if len(o.names) > 0 {
+		maps.DeleteFunc(all, func(name string, _ outputs.Output) bool { return !slices.Contains(o.names, name) })
 	}
 	options := outputs.Options{Cluster: cluster, Sensitive: o.showSensitive}
 	if withheld := o.format.Withheld(all, options); len(withheld) > 0 {

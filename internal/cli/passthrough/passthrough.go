@@ -2,6 +2,7 @@
 package passthrough
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
+	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/run/local"
 )
 
@@ -102,9 +104,9 @@ func (e engineCommand) run(a *app.App, cmd *cobra.Command, args []string) error 
 	if err != nil {
 		return err
 	}
-	code, err := root.PassThrough(cmd.Context(), c, a.In, a.Interactive())
-	if err == nil && code != 0 {
-		return app.ExitCode(code)
+	err = root.PassThrough(cmd.Context(), c, a.In, a.Interactive())
+	if status, failed := errors.AsType[engine.ExitStatus](err); failed {
+		return app.ExitCode(status)
 	}
 	return err
 }

@@ -44,9 +44,7 @@ func printVersion(ctx context.Context, a *app.App, asJSON bool) error {
 		return errors.New("the engine's `version -json` did not print JSON")
 	}
 	fields["tfguard_version"] = json.RawMessage(strconv.Quote(a.Version))
-	encoder := json.NewEncoder(a.Out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(fields)
+	return a.WriteJSON(fields)
 }
 
 func engineVersionText(ctx context.Context, a *app.App, asJSON bool) ([]byte, error) {
@@ -66,8 +64,8 @@ func engineVersionText(ctx context.Context, a *app.App, asJSON bool) ([]byte, er
 	}
 	var text bytes.Buffer
 	root.Engine.Stdout = &text
-	code, err := root.Engine.PassThrough(ctx, []string{"version"}, args, nil, false)
-	if err == nil && code != 0 {
+	err = root.Engine.PassThrough(ctx, []string{"version"}, args, nil, false)
+	if _, failed := errors.AsType[engine.ExitStatus](err); failed {
 		return nil, app.ExitError
 	}
 	return text.Bytes(), err

@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,23 +41,12 @@ type Command struct {
 	LockTimeout         time.Duration
 }
 
-// PassThrough runs the command on the cluster, and returns the engine's exit code.
-func (r *Root) PassThrough(ctx context.Context, c Command, stdin io.Reader, atTerminal bool) (code int, err error) {
-	err = r.prepareCommand(ctx, c, func() (err error) {
-		code, err = r.Engine.PassThrough(ctx, c.Verb, c.Args, stdin, atTerminal)
-		if err == nil && code != 0 {
-			return errFailed
-		}
-		return err
+// PassThrough runs the command on the cluster. If the engine fails, the error is its engine.ExitStatus.
+func (r *Root) PassThrough(ctx context.Context, c Command, stdin io.Reader, atTerminal bool) error {
+	return r.prepareCommand(ctx, c, func() error {
+		return r.Engine.PassThrough(ctx, c.Verb, c.Args, stdin, atTerminal)
 	})
-	if errors.Is(err, errFailed) {
-		return code, nil
-	}
-	return 0, err
 }
-
-// errFailed stands for an exit code that the engine has explained itself.
-var errFailed = errors.New("the command failed")
 
 // Outputs returns the cluster's outputs, secrets included.
 func (r *Root) Outputs(ctx context.Context, variables []engine.Variable) (outputs.Outputs, error) {

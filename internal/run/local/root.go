@@ -163,22 +163,7 @@ func (r *Root) Values() (*values.Values, error) {
 	if len(paths) > 0 && err != nil {
 		return nil, err // the file that failed may give a variable its type, or make it sensitive
 	}
-	var layers []values.Layer
-	for _, path := range paths {
-		text, err := hclfile.ReadText(path)
-		if err != nil {
-			return nil, err
-		}
-		if short, err := filepath.Rel(r.Engine.Dir, path); err == nil { // for messages
-			path = short
-		}
-		layer, err := values.Parse(path, text)
-		if err != nil {
-			return nil, err
-		}
-		layers = append(layers, layer)
-	}
-	return values.Merge(declared.Variables, layers...)
+	return values.LoadRelative(r.Engine.Dir, declared.Variables, paths)
 }
 
 // ShowPlan reads a binary plan through the engine. Unless the cluster was named, it becomes the plan's.

@@ -51,7 +51,7 @@ func (j *job) chooseInputs(ctx context.Context) error {
 // ReadVariables types TF_VAR_*, and then the flags in their order, by the
 // template's variables. As with the engine, a later value replaces an earlier one whole.
 func (s *Session) ReadVariables(t api.Template, given []engine.Variable) (api.Variables, error) {
-	declared, fromFlags := declaredVariables(t), api.Variables{}
+	declared, variables := declaredVariables(t), api.Variables{}
 	for _, v := range given {
 		if v.File != "" {
 			v.File = fileutil.Resolve(s.Dir, v.File)
@@ -60,12 +60,11 @@ func (s *Session) ReadVariables(t api.Template, given []engine.Variable) (api.Va
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(fromFlags, read)
+		maps.Copy(variables, read)
 	}
-	variables := maps.Clone(fromFlags)
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		text, set := s.Env.Lookup("TF_VAR_" + name)
-		if !set || fromFlags[name] != nil {
+		if !set || variables[name] != nil {
 			continue
 		}
 		value, err := values.ParseVar(name, text, declared[name])

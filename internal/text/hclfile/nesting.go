@@ -3,6 +3,7 @@ package hclfile
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -43,8 +44,8 @@ func checkNesting(text []byte, name string, lineBased bool) hcl.Diagnostics {
 	stack := []level{{lineBased: lineBased}}
 	for i, token := range tokens {
 		top := &stack[len(stack)-1]
-		switch closer := closerOf(token.Type); {
-		case closer != hclsyntax.TokenNil:
+		switch closer, opens := closers[token.Type]; {
+		case opens:
 			word := firstWord(tokens[i+1:])
 			outer := top.outer + top.chain + 1
 			top.chain = max(0, top.chain+chainStep(token.Type, word))
@@ -57,7 +58,7 @@ func checkNesting(text []byte, name string, lineBased bool) hcl.Diagnostics {
 			parent.inner = max(parent.inner, top.tallest+1)
 		case token.Type == hclsyntax.TokenComma, top.lineBased && bytes.HasSuffix(token.Bytes, []byte("\n")):
 			top.endExpression()
-		case isOperator(token.Type):
+		case slices.Contains(operators, token.Type):
 			top.chain++
 		}
 		top = &stack[len(stack)-1]
@@ -85,35 +86,22 @@ func chainStep(opener hclsyntax.TokenType, word string) int {
 	}
 }
 
-func closerOf(opener hclsyntax.TokenType) hclsyntax.TokenType {
-	switch opener {
-	case hclsyntax.TokenOParen:
-		return hclsyntax.TokenCParen
-	case hclsyntax.TokenOBrack:
-		return hclsyntax.TokenCBrack
-	case hclsyntax.TokenOBrace:
-		return hclsyntax.TokenCBrace
-	case hclsyntax.TokenOQuote:
-		return hclsyntax.TokenCQuote
-	case hclsyntax.TokenOHeredoc:
-		return hclsyntax.TokenCHeredoc
-	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-		return hclsyntax.TokenTemplateSeqEnd
-	default:
-		return hclsyntax.TokenNil
-	}
+// closers has the token that closes each opening one.
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOParen:          hclsyntax.TokenCParen,
+	hclsyntax.TokenOBrack:          hclsyntax.TokenCBrack,
+	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
+	hclsyntax.TokenOQuote:          hclsyntax.TokenCQuote,
+	hclsyntax.TokenOHeredoc:        hclsyntax.TokenCHeredoc,
+	hclsyntax.TokenTemplateInterp:  hclsyntax.TokenTemplateSeqEnd,
+	hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
 }
 
-func isOperator(t hclsyntax.TokenType) bool {
-	switch t {
-	case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
-		hclsyntax.TokenPercent, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
-		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
-		hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
-		return true
-	default:
-		return false
-	}
+var operators = []hclsyntax.TokenType{
+	hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
+	hclsyntax.TokenPercent, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+	hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+	hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq,
 }
 
 func firstWord(tokens hclsyntax.Tokens) string {

@@ -17,29 +17,21 @@ const logCommand, logCommandEscaped = "##[", `##\u005b`
 
 // String escapes control and invisible characters, so that a user's text
 // stays on one line and cannot drive a terminal.
-func String(text string) string {
+func String(text string) string { return escape(text, "") }
+
+// Lines is String for text whose lines and tabs should stay, such as a log.
+func Lines(text string) string { return WithoutCommands(escape(text, "\n\t")) }
+
+func escape(text, keep string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.IsPrint(r) {
+		if unicode.IsPrint(r) || strings.ContainsRune(keep, r) {
 			out.WriteRune(r)
 		} else {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
 	return strings.ReplaceAll(out.String(), logCommand, logCommandEscaped)
-}
-
-// Lines is String for text whose lines and tabs should stay, such as a log.
-func Lines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		fields := strings.Split(line, "\t")
-		for j, field := range fields {
-			fields[j] = String(field)
-		}
-		lines[i] = strings.Join(fields, "\t")
-	}
-	return WithoutCommands(strings.Join(lines, "\n"))
 }
 
 // WithoutCommands escapes a :: that starts a line, which GitHub's runner would take for a command.

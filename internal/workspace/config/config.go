@@ -103,9 +103,8 @@ func (c *Config) decodeEngine(block *hcl.Block) hcl.Diagnostics {
 
 // placeOf returns where an attribute of the block is set.
 func placeOf(block *hcl.Block, name string) hcl.Range {
-	attributes, _ := block.Body.JustAttributes() // the block was decoded already
-	if attr, ok := attributes[name]; ok {
-		return attr.Expr.Range()
+	if expr := hclfile.Attribute(block.Body, name); expr != nil {
+		return expr.Range()
 	}
 	return block.DefRange
 }

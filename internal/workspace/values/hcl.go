@@ -124,15 +124,9 @@ func (s source) expression(expr hcl.Expression, depth int) (*node, error) {
 		return nil, origin.errorf("values nest more than %d deep", maxDepth)
 	}
 	if items, diags := hcl.ExprList(expr); !diags.HasErrors() {
-		list := &node{Origin: origin, kind: kindList, items: make([]*node, len(items))}
-		for i, item := range items {
-			var err error
-			list.items[i], err = s.expression(item, depth+1)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return list, nil
+		return newList(origin, items, func(_ int, item hcl.Expression) (*node, error) {
+			return s.expression(item, depth+1)
+		})
 	}
 	if pairs, diags := hcl.ExprMap(expr); !diags.HasErrors() {
 		return s.pairs(origin, pairs, depth)

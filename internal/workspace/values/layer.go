@@ -16,15 +16,6 @@ const maxDepth = 100
 // Layer is one set of values, not yet merged or typed. The zero Layer is empty.
 type Layer struct{ root *node }
 
-// ReadFile reads a values file in the format that its name gives.
-func ReadFile(path string) (Layer, error) {
-	text, err := hclfile.ReadText(path)
-	if err != nil {
-		return Layer{}, err
-	}
-	return Parse(path, text)
-}
-
 // Parse reads UTF-8 text in the format that the file's name gives.
 func Parse(name string, text []byte) (Layer, error) { return parse(name, filepath.Ext(name), text) }
 

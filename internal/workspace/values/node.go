@@ -61,6 +61,18 @@ func newMap(origin Origin) *node {
 	return &node{Origin: origin, kind: kindMap, fields: map[string]*node{}}
 }
 
+// newList makes a list with a node for each of the items.
+func newList[T any](origin Origin, items []T, convert func(int, T) (*node, error)) (list *node, err error) {
+	list = &node{Origin: origin, kind: kindList, items: make([]*node, len(items))}
+	for i, item := range items {
+		list.items[i], err = convert(i, item)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
 // set adds a key to a map that is being read, and gives the value the key's line.
 func (n *node) set(key string, line int, value *node) error {
 	value.Line = line

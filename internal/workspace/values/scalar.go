@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"math/big"
@@ -23,12 +24,10 @@ func coerceScalar(n *node, t cty.Type, at path) (*node, error) {
 	case n.kind == kindPlain:
 		coerced.kind, err = inferKind(n.text)
 	}
-	switch {
-	case err != nil:
-		return nil, n.errorf("%s %v", at, err)
-	case coerced.kind == kindNumber:
+	switch coerced.kind { // which is empty after an error
+	case kindNumber:
 		coerced.text, err = number(n)
-	case coerced.kind == kindBool:
+	case kindBool:
 		coerced.text, err = boolean(n)
 	}
 	if err != nil {
@@ -123,10 +122,7 @@ func decimal(text string, isYAML bool) (string, bool) {
 	if !isDigits(whole + fraction) {
 		return "", false
 	}
-	whole = strings.TrimLeft(whole, "0")
-	if whole == "" {
-		whole = "0"
-	}
+	whole = cmp.Or(strings.TrimLeft(whole, "0"), "0")
 	text = sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent
 	return text, isJSONNumber(text)
 }

@@ -142,19 +142,13 @@ func coerceList(n *node, t cty.Type, at path) (*node, error) {
 	if t.IsTupleType() && t.Length() != len(n.items) {
 		return nil, n.errorf("%s must have %d elements, not %d", at, t.Length(), len(n.items))
 	}
-	coerced := &node{Origin: n.Origin, kind: kindList, items: make([]*node, len(n.items))}
-	for i, item := range n.items {
+	return newList(n.Origin, n.items, func(i int, item *node) (*node, error) {
 		element := cty.DynamicPseudoType
 		if t.IsTupleType() {
 			element = t.TupleElementType(i)
 		} else if t.IsCollectionType() {
 			element = t.ElementType()
 		}
-		var err error
-		coerced.items[i], err = coerce(item, element, at.index(i))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return coerced, nil
+		return coerce(item, element, at.index(i))
+	})
 }

@@ -9,11 +9,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/agext/levenshtein"
 
 	"github.com/tfguard/tfguard/internal/redact"
+	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
@@ -28,9 +30,21 @@ type Values struct {
 
 // Load merges the files at paths and then the layers on top, weakest first.
 func Load(variables map[string]tfconfig.Variable, paths []string, top ...Layer) (*Values, error) {
+	return LoadRelative("", variables, paths, top...)
+}
+
+// LoadRelative is Load with origins and errors that name each file relative to dir, where that is possible.
+func LoadRelative(dir string, variables map[string]tfconfig.Variable, paths []string, top ...Layer) (*Values, error) {
 	var layers []Layer
 	for _, path := range paths {
-		layer, err := ReadFile(path)
+		text, err := hclfile.ReadText(path)
+		if err != nil {
+			return nil, err
+		}
+		if short, err := filepath.Rel(dir, path); err == nil {
+			path = short
+		}
+		layer, err := Parse(path, text)
 		if err != nil {
 			return nil, err
 		}

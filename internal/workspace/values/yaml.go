@@ -112,7 +112,7 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		r.open[y] = true
 		defer delete(r.open, y)
 	}
-	if y.Style&yaml.TaggedStyle != 0 && yamlTagKind(y.Tag) == "" {
+	if y.Style&yaml.TaggedStyle != 0 && yamlTagKinds[y.Tag] == "" {
 		return nil, origin.errorf("this YAML tag is not supported; quote a value that starts with !")
 	}
 	switch y.Kind {
@@ -121,42 +121,23 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 	case yaml.MappingNode:
 		return r.mapping(y, depth)
 	case yaml.SequenceNode:
-		list := &node{Origin: origin, kind: kindList, items: make([]*node, len(y.Content))}
-		for i, item := range y.Content {
-			var err error
-			list.items[i], err = r.read(item, depth+1)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return list, nil
+		return newList(origin, y.Content, func(_ int, item *yaml.Node) (*node, error) { return r.read(item, depth+1) })
 	default:
 		return yamlScalar(y, origin)
 	}
 }
 
-func yamlTagKind(tag string) kind {
-	switch tag {
-	case "!!str":
-		return kindString
-	case "!!int", "!!float":
-		return kindNumber
-	case "!!bool":
-		return kindBool
-	case "!!null":
-		return kindNull
-	case "!!map", "!!seq", "!!timestamp":
-		return kindPlain
-	default:
-		return ""
-	}
+// yamlTagKinds has the tags that are supported.
+var yamlTagKinds = map[string]kind{
+	"!!str": kindString, "!!int": kindNumber, "!!float": kindNumber, "!!bool": kindBool, "!!null": kindNull,
+	"!!map": kindPlain, "!!seq": kindPlain, "!!timestamp": kindPlain,
 }
 
 func yamlScalar(y *yaml.Node, origin Origin) (*node, error) {
 	n := &node{Origin: origin, kind: kindPlain, text: y.Value}
 	switch {
 	case y.Style&yaml.TaggedStyle != 0:
-		n.kind = yamlTagKind(y.Tag)
+		n.kind = yamlTagKinds[y.Tag]
 	case y.Style != 0:
 		n.kind = kindString
 	case y.Anchor != "" && y.Value == "":
