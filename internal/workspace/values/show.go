@@ -2,6 +2,7 @@ package values
 
 import (
 	"encoding/json"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -51,34 +52,29 @@ func (v *Values) Entries() []Entry {
 
 // YAML returns the values, with secrets masked. With explain, each entry has its origin in a comment.
 func (v *Values) YAML(explain bool) ([]byte, error) {
-	return yamltext.Encode(v.masked().yaml(explain))
+	masked := v.masked()
+	root, err := yamltext.FromJSON(masked.raw())
+	if err != nil {
+		return nil, err
+	}
+	if explain {
+		masked.addOrigins(root)
+	}
+	return yamltext.Encode(root)
 }
 
-func (n *node) yaml(explain bool) *yaml.Node {
-	switch n.kind {
-	case kindMap:
-		mapping := &yaml.Node{Kind: yaml.MappingNode}
-		for name, field := range n.sorted() {
-			key, value := yamltext.Key(name), field.yaml(explain && field.kind == kindMap)
-			if explain && len(field.fields) == 0 {
-				commented := value
-				if len(field.items) > 0 {
-					commented = key
-				}
-				commented.LineComment = field.String()
-			}
-			mapping.Content = append(mapping.Content, key, value)
+// addOrigins gives each entry its origin in a comment. mapping is the same map as n, in YAML.
+func (n *node) addOrigins(mapping *yaml.Node) {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key, value := pair[0], pair[1]
+		field := n.fields[key.Value]
+		switch {
+		case len(field.fields) > 0:
+			field.addOrigins(value)
+		case len(field.items) > 0:
+			key.LineComment = field.String()
+		default:
+			value.LineComment = field.String()
 		}
-		return mapping
-	case kindList:
-		list := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, item := range n.items {
-			list.Content = append(list.Content, item.yaml(false))
-		}
-		return list
-	case kindString:
-		return yamltext.String(n.text)
-	default:
-		return yamltext.Literal(string(n.raw()))
 	}
 }
