@@ -13,7 +13,7 @@ import (
 )
 
 // checkLocalOrRemote comes before every command, so that none runs here when a server was
-// meant, and no flag is dropped on its way to one. What it does not know, it refuses.
+// meant, and no flag is dropped on its way to one. It refuses any command or flag not known to work there.
 func checkLocalOrRemote(a *app.App, cmd *cobra.Command, args []string) error {
 	if cmd.DisableFlagParsing && cmd.GroupID != "" {
 		if _, err := cmdline.Extract(cmd.Root().PersistentFlags(), args); err != nil {

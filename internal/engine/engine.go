@@ -21,12 +21,12 @@ import (
 // started with those very arguments knows that it is being used as its own engine.
 const callVariable = "TFGUARD_ENGINE_CALL"
 
-// Engine is a binary at work on one workspace of one directory.
+// Engine runs one binary on one workspace of one directory.
 type Engine struct {
 	Binary Binary
 	// Dir is the absolute path of the root module.
 	Dir string
-	// CallerDir, if set, is where the user stood before -chdir. The configuration sees it as path.cwd.
+	// CallerDir, if set, is the working directory before -chdir. The configuration sees it as path.cwd.
 	CallerDir string
 	// Env is the engine's whole environment. TF_CLI_ARGS* and TF_WORKSPACE in it are ignored.
 	Env proc.Env
@@ -49,7 +49,7 @@ type Engine struct {
 	initialised bool
 	declared    *tfconfig.Module
 	declaredErr error
-	// version is nil until a plan file or the binary has told it.
+	// version is nil until it has been read from a plan file or the binary.
 	version *version.Version
 }
 
@@ -69,7 +69,7 @@ func (e *Engine) DataDir() string { return e.Path(cmp.Or(e.Env.Get("TF_DATA_DIR"
 // Path resolves a path as the engine does: a relative one starts at Dir.
 func (e *Engine) Path(path string) string { return fileutil.Resolve(e.Dir, path) }
 
-// Module reads the root module once, as Binary does. Beside an error it returns what could be read.
+// Module reads the root module once, as Binary does. Even with an error it returns what could be read.
 func (e *Engine) Module() (*tfconfig.Module, error) {
 	if e.declared == nil {
 		e.declared, e.declaredErr = tfconfig.Load(e.Dir, e.Binary.Tofu)

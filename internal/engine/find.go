@@ -167,7 +167,7 @@ func (s Search) program() (string, error) {
 	return "", exec.ErrNotFound
 }
 
-// onPath returns every engine of that name on PATH, passing over a tfguard that stands in for one.
+// onPath returns every engine of that name on PATH, skipping a tfguard that was installed under that name.
 func (s Search) onPath(name string) (binaries []Binary) {
 	for _, path := range s.lookPath(name) {
 		if binary, ok := identify(path); ok {

@@ -107,7 +107,7 @@ func (e *Engine) withInit(ctx context.Context, attempt func(stderr io.Writer) er
 	}
 }
 
-// initIfAsked initialises the directory if that would cure err, and reports whether to try again.
+// initIfAsked initialises the directory if that would fix err, and reports whether to try again.
 func (e *Engine) initIfAsked(ctx context.Context, err error, generation string) (retry bool, _ error) {
 	failed, ok := errors.AsType[*Error](err)
 	if !ok || failed.reason != nil || failed.Code != 1 {

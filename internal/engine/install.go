@@ -84,7 +84,7 @@ func binaryIn(dir string) Binary {
 	return Binary{Path: filepath.Join(dir, product.Terraform.BinaryName())}
 }
 
-// cached trusts a directory's name, since only a verified install is given one.
+// cached trusts a directory's name, since an install is renamed to its version only once it is verified.
 func cached(cache string, wanted version.Constraints) (Binary, bool) {
 	entries, _ := os.ReadDir(cache) // an unreadable cache holds nothing
 	var usable []*version.Version

@@ -36,7 +36,7 @@ func (e *Engine) Workspaces(ctx context.Context) (names []string, err error) {
 			names, _, err = tf.WorkspaceList(ctx)
 			return err
 		})
-		if !lacksWorkspaces(err) { // which is an answer, not a fault
+		if !lacksWorkspaces(err) { // a backend without workspaces is no error to show
 			delayed.flush()
 		}
 		return err

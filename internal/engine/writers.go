@@ -28,7 +28,7 @@ func (t *tail) Write(p []byte) (int, error) {
 func (t *tail) String() string { return string(t.kept) }
 
 // delayedOutput keeps an attempt's errors back until it is known that no init
-// will cure them. A debug log is too long for that, and is passed on.
+// will fix them. A debug log is too long for that, and is passed on.
 type delayedOutput struct {
 	next    io.Writer
 	buffer  bytes.Buffer

@@ -29,7 +29,7 @@ type Judged interface {
 	Close()
 }
 
-// Result is how far a run got. From the verdict on it has a Report, also beside an error.
+// Result is the outcome of a run. Once the plan is judged it has a Report, even if the run then fails.
 type Result struct {
 	Report *report.Report
 	// ID names the run on a server.
@@ -41,7 +41,7 @@ type Result struct {
 // Approver asks a person about an allowed plan. Its error stops the apply.
 type Approver func(ctx context.Context, r *report.Report) error
 
-// Execute carries out a request. If approve is not nil, it has the last word before an apply.
+// Execute carries out a request. If approve is not nil, it is asked before an apply.
 func Execute(ctx context.Context, runner Runner, req Request, approve Approver) (Result, error) {
 	if err := checkConfirmation(req, runner.Cluster(), approve != nil); err != nil {
 		return Result{}, err

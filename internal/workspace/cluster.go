@@ -47,11 +47,10 @@ func Open(dir, name, defaultName string) (Cluster, error) {
 
 // ValidateName rejects what is not safe as a directory's name and as a command's argument.
 func ValidateName(name string) error {
-	if name == "" || len(name) > longestName || strings.Trim(name,
-		alphanumerics+"-_.") != "" || name[0] == '-' || name[0] == '.' {
+	if name == "" || len(name) > longestName || strings.Trim(name, alphanumerics+"-_.") != "" ||
+		name[0] == '-' || name[0] == '.' {
 		return fmt.Errorf("%q is not a valid cluster name: use up to %d letters, digits, '-', '_' and '.', "+
-			"and begin with none of '-' and '.'",
-			name, longestName)
+			"and begin with none of '-' and '.'", name, longestName)
 	}
 	return nil
 }
@@ -68,11 +67,11 @@ func Selected(dataDir string) (string, error) {
 	return Default, nil
 }
 
-// Known lists the workspaces that have left a trace in dir. It asks no backend.
+// Known lists the workspaces that have files in dir. It asks no backend.
 func Known(dir string) []string {
 	var names []string
 	for _, parent := range []string{filepath.Join(dir, ownDir, "clusters"), filepath.Join(dir, "terraform.tfstate.d")} {
-		entries, _ := os.ReadDir(parent) // a missing directory knows of none
+		entries, _ := os.ReadDir(parent) // a missing directory has none
 		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
@@ -90,7 +89,7 @@ func (c Cluster) path(name string) string {
 	return filepath.Join(c.root, "clusters", c.Workspace, name)
 }
 
-// Prepare makes the directory of tfguard's own files, out of git's sight.
+// Prepare makes the directory of tfguard's own files, with a .gitignore that covers them all.
 func (c Cluster) Prepare() error {
 	if err := os.MkdirAll(c.root, 0o777); err != nil { // the umask decides whom a checkout is shared with
 		return err

@@ -9,7 +9,7 @@ import (
 	"github.com/tfguard/tfguard/internal/workspace"
 )
 
-// ExitCode is an error that ends a command that has already said all there is to say.
+// ExitCode is an error that only sets the exit code: the command has printed its own message.
 type ExitCode int
 
 // The exit codes.

@@ -28,7 +28,7 @@ func (a *App) Colorful(w io.Writer) bool {
 	return isTerminal(w) && a.Env.Get("NO_COLOR") == "" && a.Env.Get("TERM") != "dumb"
 }
 
-// PrintError writes an error or a warning, with nothing in it that a terminal would obey.
+// PrintError writes an error or a warning, with control characters escaped.
 func (a *App) PrintError(err error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "  ").Replace(err.Error()), "\n")
 	for i, line := range lines {
@@ -47,7 +47,7 @@ func (a *App) WriteJSON(document any) error {
 	return err
 }
 
-// WriteData gives a program the very bytes, and a terminal nothing that it would obey.
+// WriteData writes the bytes unchanged, except that it escapes control characters for a terminal.
 func (a *App) WriteData(data []byte) error {
 	if isTerminal(a.Out) {
 		data = []byte(printable.Lines(string(data)))

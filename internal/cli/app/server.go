@@ -38,7 +38,7 @@ func (a *App) Connect() (*remote.Session, error) {
 	}, nil
 }
 
-// ConnectToCluster also works out the cluster. On a server none is the default.
+// ConnectToCluster also works out the cluster. A server has no default cluster, so one must be named.
 func (a *App) ConnectToCluster() (*remote.Session, *local.Root, error) {
 	session, err := a.Connect()
 	if err != nil {

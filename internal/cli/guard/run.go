@@ -104,7 +104,7 @@ func (c *runCommand) useServer() error {
 	return c.judgeFlags.resolve(c.App)
 }
 
-// execute carries out the run and writes its report. The error stands for the exit code.
+// execute carries out the run and writes its report. A refusal is returned as an app.ExitCode.
 func (c *runCommand) execute(ctx context.Context, approve run.Approver) error {
 	if err := c.prepare(ctx); err != nil {
 		return err

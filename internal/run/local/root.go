@@ -104,7 +104,7 @@ func (r *Root) FindEngine(ctx context.Context) (err error) {
 	if _, err := r.Engine.Module(); errors.Is(err, hclfile.ErrLimit) {
 		return err
 	}
-	// A Terraform that nobody chose must not pass over a .tofu file, which may hold the backend.
+	// Terraform, if it was not chosen explicitly, must not silently ignore a .tofu file, which may hold the backend.
 	if !r.Engine.Binary.Tofu && r.Search.Name == "" {
 		if path := tfconfig.OnlyForTofu(r.Engine.Dir); path != "" {
 			return fmt.Errorf("%s is for OpenTofu, and Terraform would ignore it; "+

@@ -16,13 +16,13 @@ import (
 	"github.com/tfguard/tfguard/internal/text/shell"
 )
 
-// Session is a connection to a server, and the person who is told what happens there.
+// Session is a connection to a server, with the settings for messages to the user.
 type Session struct {
 	Client *client.Client
-	// Notices gets what is said to the person, in colour if Color is set.
+	// Notices gets messages for the user, in colour if Color is set.
 	Notices io.Writer
 	Color   bool
-	// Program is how the person reaches this server: tfguard, with any flags that go before a command.
+	// Program starts each suggested command: tfguard, with any flags that go before a command.
 	Program []string
 	// Env may hold TF_VAR_ variables to send. Dir is where relative variable files are.
 	Env proc.Env
@@ -34,7 +34,7 @@ func (s *Session) Command(words ...string) string {
 	return shell.Join(slices.Concat(s.Program, words)...)
 }
 
-// Say writes one line for the person, which may hold a server's text.
+// Say writes one line to Notices, which may hold a server's text.
 func (s *Session) Say(format string, args ...any) {
 	fmt.Fprintln(s.Notices, printable.String(fmt.Sprintf(format, args...)))
 }
@@ -76,7 +76,7 @@ func (s *Session) ApprovalNotice(run api.Run) string {
 		run.ID, run.User, run.Cluster, shell.Join(words...)))
 }
 
-// RunError is nil for a run that has a verdict and did all that the verdict allowed.
+// RunError says why a run failed. It is nil for one that succeeded or was refused, and has its report.
 func (s *Session) RunError(run api.Run) error {
 	switch {
 	case run.Status == api.Interrupted:

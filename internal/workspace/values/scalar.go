@@ -1,7 +1,6 @@
 package values
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"math/big"
@@ -24,10 +23,12 @@ func coerceScalar(n *node, t cty.Type, at path) (*node, error) {
 	case n.kind == kindPlain:
 		coerced.kind, err = inferKind(n.text)
 	}
-	switch coerced.kind { // which is empty after an error
-	case kindNumber:
+	switch {
+	case err != nil:
+		return nil, n.errorf("%s %v", at, err)
+	case coerced.kind == kindNumber:
 		coerced.text, err = number(n)
-	case kindBool:
+	case coerced.kind == kindBool:
 		coerced.text, err = boolean(n)
 	}
 	if err != nil {
@@ -122,7 +123,10 @@ func decimal(text string, isYAML bool) (string, bool) {
 	if !isDigits(whole + fraction) {
 		return "", false
 	}
-	whole = cmp.Or(strings.TrimLeft(whole, "0"), "0")
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
+		whole = "0"
+	}
 	text = sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent
 	return text, isJSONNumber(text)
 }
