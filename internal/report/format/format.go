@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/report"
-	"github.com/tfguard/tfguard/internal/text/printable"
 )
 
 // Format is a way to write reports.
@@ -60,22 +59,18 @@ type Options struct {
 func (o Options) retry(r *report.Report) string { return o.Retry + " --allow-destroy " + r.Fingerprint }
 
 // Write writes the reports, of which only check has more than one.
-func (f Format) Write(w io.Writer, options Options, reports ...*report.Report) error {
+func (f Format) Write(w io.Writer, options Options, reports ...*report.Report) (err error) {
 	switch f {
 	case JSON:
-		return writeJSON(w, reports)
+		err = writeJSON(w, reports...)
 	case Markdown:
-		return writeMarkdown(w, options, reports)
+		_, err = io.WriteString(w, markdown(options, reports))
 	case SARIF:
-		return writeSARIF(w, options, reports)
+		err = writeSARIF(w, options, reports)
 	case JUnit:
-		return writeJUnit(w, options, reports)
+		err = writeJUnit(w, options, reports)
 	default:
-		var text strings.Builder
-		if err := writeText(&text, options, reports); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, printable.WithoutCommands(text.String()))
-		return err
+		_, err = io.WriteString(w, plainText(options, reports))
 	}
+	return err
 }

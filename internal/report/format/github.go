@@ -28,18 +28,12 @@ type GitHubStep struct {
 func (s GitHubStep) Write(options Options, reports ...*report.Report) error {
 	return errors.Join(
 		writeAnnotations(s.Log, options, reports),
-		appendTo(s.SummaryFile, func(w io.Writer) error {
-			// An earlier command's text may not have ended its block.
-			if _, err := io.WriteString(w, "\n"); err != nil {
-				return err
-			}
-			return writeMarkdown(w, options, reports)
-		}),
-		appendTo(s.OutputFile, func(w io.Writer) error { return writeStepOutputs(w, options, reports) }),
+		appendTo(s.SummaryFile, "\n"+markdown(options, reports)), // an earlier command may not have ended its block
+		appendTo(s.OutputFile, stepOutputs(options, reports)),
 	)
 }
 
-func appendTo(path string, write func(io.Writer) error) error {
+func appendTo(path, text string) error {
 	if path == "" {
 		return nil
 	}
@@ -47,11 +41,12 @@ func appendTo(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(write(file), file.Close())
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }
 
-// writeStepOutputs gives the worst verdict, and the fingerprint if there is just one.
-func writeStepOutputs(w io.Writer, options Options, reports []*report.Report) error {
+// stepOutputs gives the worst verdict, and the fingerprint if there is just one.
+func stepOutputs(options Options, reports []*report.Report) string {
 	verdict := report.Allowed
 	if slices.ContainsFunc(reports, (*report.Report).Refused) {
 		verdict = report.Refused
@@ -67,8 +62,7 @@ func writeStepOutputs(w io.Writer, options Options, reports []*report.Report) er
 			break
 		}
 	}
-	_, err := fmt.Fprintf(w, "verdict=%s\nfingerprint=%s\n", verdict, printable.String(fingerprint))
-	return err
+	return fmt.Sprintf("verdict=%s\nfingerprint=%s\n", verdict, printable.String(fingerprint))
 }
 
 func writeAnnotations(w io.Writer, options Options, reports []*report.Report) error {

@@ -2,7 +2,6 @@ package format
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -20,21 +19,17 @@ const (
 	maxCommand  = 1000
 )
 
-func writeMarkdown(w io.Writer, options Options, reports []*report.Report) error {
-	var text string
+func markdown(options Options, reports []*report.Report) string {
 	if len(reports) == 1 && len(options.Unread) == 0 {
-		text = markdownReport(options, reports[0], "##", markdownBudget)
-	} else {
-		text = markdownFiles(options, reports)
+		return strings.TrimSuffix(markdownReport(options, reports[0], "##", markdownBudget), "\n")
 	}
-	_, err := io.WriteString(w, strings.TrimSuffix(text, "\n"))
-	return err
+	return strings.TrimSuffix(markdownFiles(options, reports), "\n")
 }
 
 // markdownFiles gives the worst verdict, a line for each file, and then those with findings in full.
 func markdownFiles(options Options, reports []*report.Report) string {
-	refused := slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool { return !r.Refused() })
-	ordered := slices.Concat(refused, slices.DeleteFunc(slices.Clone(reports), (*report.Report).Refused))
+	refused, allowed := partition(reports, (*report.Report).Refused)
+	ordered := slices.Concat(refused, allowed)
 	total := len(reports) + len(options.Unread)
 	text := fmt.Sprintf("## ✅ Allowed: all %d plans\n\n", total)
 	if len(refused) > 0 {
@@ -176,15 +171,7 @@ func markdownList[T any](title string, items []T, budget int, line func(T) strin
 		return ""
 	}
 	const frame = 200 // the title, the fold and the count
-	var lines []string
-	for _, item := range items {
-		text := "- " + line(item) + "\n"
-		budget -= len(text)
-		if budget < frame {
-			break
-		}
-		lines = append(lines, text)
-	}
+	lines := linesWithin(budget-frame, items, func(item T) string { return "- " + line(item) + "\n" })
 	shown := min(len(lines), openItems)
 	text := fmt.Sprintf("**%s** (%d)\n\n%s\n", title, len(items), strings.Join(lines[:shown], ""))
 	if len(lines) > shown {
@@ -194,6 +181,20 @@ func markdownList[T any](title string, items []T, budget int, line func(T) strin
 		text += fmt.Sprintf("%d more do not fit here; `--format json` has them all.\n\n", len(items)-len(lines))
 	}
 	return text
+}
+
+// linesWithin returns a line for each of the first items, as far as they fit in budget bytes.
+func linesWithin[T any](budget int, items []T, line func(T) string) []string {
+	var lines []string
+	for _, item := range items {
+		text := line(item)
+		budget -= len(text)
+		if budget < 0 {
+			break
+		}
+		lines = append(lines, text)
+	}
+	return lines
 }
 
 func folded(summary, body string) string {

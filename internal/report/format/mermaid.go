@@ -78,8 +78,7 @@ func mermaidGraph(findings []report.Finding, budget int) string {
 		return ids[address] + `["` + label + `"]`
 	}
 
-	var lines []string
-	for _, e := range g.edges[:min(len(g.edges), maxEdges)] {
+	lines := linesWithin(budget-frame, g.edges[:min(len(g.edges), maxEdges)], func(e edge) string {
 		arrow := "-->"
 		if e.unproven {
 			arrow = "-.->"
@@ -87,13 +86,8 @@ func mermaidGraph(findings []report.Finding, budget int) string {
 		if label := g.labels[e]; label != "" {
 			arrow += `|"` + mermaidText(label) + `"|`
 		}
-		line := fmt.Sprintf("  %s %s %s\n", node(e.from), arrow, node(e.to))
-		budget -= len(line)
-		if budget < frame {
-			break
-		}
-		lines = append(lines, line)
-	}
+		return fmt.Sprintf("  %s %s %s\n", node(e.from), arrow, node(e.to))
+	})
 	if len(lines) == 0 {
 		return ""
 	}

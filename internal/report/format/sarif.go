@@ -113,7 +113,7 @@ func writeSARIF(w io.Writer, options Options, reports []*report.Report) error {
 			sarifNotification{"error", sarifText(printable.String(failure))})
 	}
 	run.Tool.Driver, run.Invocations = driver, []sarifInvocation{invocation}
-	return writeJSONLine(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
+	return writeJSON(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
 
 func newSARIFResult(r *report.Report, f report.Finding) sarifResult {
@@ -152,11 +152,9 @@ func newSARIFRule(id string) sarifRule {
 	return sarifRule{id, meaning, meaning, sarifText("The result's message gives the cause and the way out.")}
 }
 
-// sarifText keeps a viewer from reading {0} as a placeholder, or [text](target) as a link.
+// sarifEscapes keeps a viewer from reading {0} as a placeholder, or [text](target) as a link.
+var sarifEscapes = strings.NewReplacer("{", "{{", "}", "}}", "](", `]\u0028`)
+
 func sarifText(lines ...string) sarifMessage {
-	text := strings.Join(lines, "\n")
-	for _, pair := range [][2]string{{"{", "{{"}, {"}", "}}"}, {"](", `]\u0028`}} {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
-	}
-	return sarifMessage{text}
+	return sarifMessage{sarifEscapes.Replace(strings.Join(lines, "\n"))}
 }

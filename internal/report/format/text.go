@@ -1,13 +1,12 @@
 package format
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/fatih/color"
 
 	"github.com/tfguard/tfguard/internal/report"
@@ -22,19 +21,19 @@ const (
 
 // textWriter writes reports for a person at a terminal or in a CI log.
 type textWriter struct {
-	*bufio.Writer
+	*strings.Builder
 	Options
 }
 
-func writeText(w io.Writer, options Options, reports []*report.Report) error {
-	t := textWriter{bufio.NewWriter(w), options}
+func plainText(options Options, reports []*report.Report) string {
+	t := textWriter{new(strings.Builder), options}
 	for i, r := range reports {
 		if i > 0 {
 			t.line("")
 		}
 		t.report(r)
 	}
-	return t.Flush()
+	return printable.WithoutCommands(t.String())
 }
 
 func (t textWriter) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
@@ -95,16 +94,7 @@ func refusesDestruction(r *report.Report) bool {
 	})
 }
 
-func objects(n int) string {
-	if n == 1 {
-		return "1 object"
-	}
-	return fmt.Sprintf("%d objects", n)
-}
-
-func (t textWriter) advice(sentence string) {
-	t.wrap("  "+t.paint("→", color.FgGreen)+" ", "    ", t.withCommands(sentence))
-}
+func objects(n int) string { return fmt.Sprintf("%d %s", n, english.PluralWord(n, "object", "")) }
 
 // wrap writes text after a margin, breaking it between words and never inside code or a key.
 func (t textWriter) wrap(firstMargin, margin, text string) {

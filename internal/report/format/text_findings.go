@@ -34,21 +34,21 @@ func listLimit(findings []report.Finding) int {
 func (t textWriter) refusals(r *report.Report) {
 	findings := r.With(report.ResultRefused)
 	limit := listLimit(findings)
-	var folded []*causeNode
+	var folded []*Tree
 	for i, g := range groupByAdvice(buildTrees(findings, r.Fixes)) {
 		if i >= max(limit, shownLists) {
-			folded = append(folded, g.trees...)
+			folded = append(folded, g.Trees...)
 			continue
 		}
 		t.line("")
-		t.trees(g.trees, limit, color.FgRed)
-		if len(g.advice) > 0 {
+		t.trees(g.Trees, limit, color.FgRed)
+		if len(g.Advice) > 0 {
 			t.line("")
 		}
-		for _, sentence := range g.advice {
-			t.advice(sentence)
+		for _, sentence := range g.Advice {
+			t.wrap("  "+t.paint("→", color.FgGreen)+" ", "    ", t.withCommands(sentence))
 		}
-		if g.renames {
+		if g.Renames {
 			t.movedBlocks(r.Fixes)
 		}
 	}
@@ -98,17 +98,14 @@ func (t textWriter) warnings(findings []report.Finding) {
 }
 
 // trees draws up to limit nodes, and counts the others.
-func (t textWriter) trees(trees []*causeNode, limit int, colour color.Attribute) {
-	var nodes []*causeNode
-	for _, tree := range trees {
-		nodes = append(nodes, tree.all()...)
-	}
+func (t textWriter) trees(trees []*Tree, limit int, colour color.Attribute) {
+	nodes := flatten(trees...)
 	if limit > 0 && len(nodes) == limit+1 {
 		limit++ // the count would be no shorter
 	}
 	limit = min(limit, len(nodes))
 	shown := nodes[:limit]
-	roots := slices.DeleteFunc(slices.Clone(shown), func(node *causeNode) bool {
+	roots := slices.DeleteFunc(slices.Clone(shown), func(node *Tree) bool {
 		return !slices.Contains(trees[:min(len(trees), limit)], node)
 	})
 	for i, root := range roots {
@@ -126,16 +123,16 @@ func (t textWriter) trees(trees []*causeNode, limit int, colour color.Attribute)
 }
 
 // node draws an object with the prefix first, and the lines below it with the prefix rest.
-func (t textWriter) node(node *causeNode, shown []*causeNode, first, rest string, colour color.Attribute) {
-	var children []*causeNode
+func (t textWriter) node(node *Tree, shown []*Tree, first, rest string, colour color.Attribute) {
+	var children []*Tree
 	for _, other := range shown {
-		if slices.Contains(node.children[:min(len(node.children), len(shown))], other) {
+		if slices.Contains(node.Children[:min(len(node.Children), len(shown))], other) {
 			children = append(children, other)
 		}
 	}
-	if len(node.findings) == 0 {
-		t.line("%s%s %s", first, t.paint(printable.String(node.heading[0]), color.Bold),
-			printable.String(node.heading[1]))
+	if len(node.Findings) == 0 {
+		t.line("%s%s %s", first, t.paint(printable.String(node.Subject), color.Bold),
+			printable.String(node.Predicate))
 	} else {
 		subject, predicate, notes := node.text()
 		t.line("%s%s%s", first, t.paint(printable.String(subject), colour, color.Bold), printable.String(predicate))
@@ -162,15 +159,15 @@ func (t textWriter) node(node *causeNode, shown []*causeNode, first, rest string
 }
 
 // text returns the line about an object, in two parts, and the notes under it.
-func (t *causeNode) text() (subject, predicate string, notes []string) {
+func (t *Tree) text() (subject, predicate string, notes []string) {
 	// The guard's rules have no dot in their names, and their messages continue the address as a sentence.
-	guardFinding := slices.IndexFunc(t.findings, func(f report.Finding) bool { return !strings.Contains(f.Rule, ".") })
+	guardFinding := slices.IndexFunc(t.Findings, func(f report.Finding) bool { return !strings.Contains(f.Rule, ".") })
 	mainFinding := max(guardFinding, 0)
-	f := t.findings[mainFinding]
+	f := t.Findings[mainFinding]
 	switch {
 	case f.Rule == report.RuleDestroy:
 		predicate = " " + f.Message
-	case f.Action == plan.Update && t.cause().Kind != "":
+	case f.Action == plan.Update && t.Cause.Kind != "":
 		predicate, mainFinding = " will be updated in place", -1
 	case guardFinding >= 0 && f.Address != "":
 		predicate = " " + f.Message + " [" + f.Rule + "]"
@@ -180,7 +177,7 @@ func (t *causeNode) text() (subject, predicate string, notes []string) {
 	if note := t.causeNote(); note != "" {
 		notes = append(notes, note)
 	}
-	for i, other := range t.findings {
+	for i, other := range t.Findings {
 		if i != mainFinding {
 			notes = append(notes, other.Message+" ["+other.Rule+"]")
 		}
@@ -191,8 +188,8 @@ func (t *causeNode) text() (subject, predicate string, notes []string) {
 	return f.Subject(), predicate, notes
 }
 
-func (t *causeNode) causeNote() string {
-	switch cause := t.cause(); {
+func (t *Tree) causeNote() string {
+	switch cause := t.Cause; {
 	case cause.Detail == "", t.causeDisplay == causeOmitted:
 		return ""
 	case t.causeDisplay == causeShared:
@@ -205,13 +202,13 @@ func (t *causeNode) causeNote() string {
 }
 
 // countByBlock counts the objects that are folded away, by block.
-func countByBlock(nodes []*causeNode) string {
+func countByBlock(nodes []*Tree) string {
 	counts, total := map[string]int{}, 0
 	for _, t := range nodes {
-		if len(t.findings) == 0 {
+		if len(t.Findings) == 0 {
 			continue
 		}
-		counts[cmp.Or(addr.Parse(t.findings[0].Address).Block(), t.findings[0].Rule)]++
+		counts[cmp.Or(addr.Parse(t.Findings[0].Address).Block(), t.Findings[0].Rule)]++
 		total++
 	}
 	blocks := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
