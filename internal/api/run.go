@@ -1,6 +1,7 @@
 package api
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/report"
@@ -92,4 +93,13 @@ type Approval struct {
 type LogLine struct {
 	End  int64 // the offset at which the next line starts, and so the place to resume
 	Text string
+}
+
+// LogText joins lines into text, with their line ends.
+func LogText(lines []LogLine) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
 }

@@ -67,7 +67,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	}
 	testenv.EachDatabase(t, func(t *testing.T, database string) {
 		admin := st.Start(t, database, noWorkers)
-		equal(t, "the routes that have a row", slices.Sorted(maps.Keys(rules)), admin.Server.Routes())
+		equal(t, "the routes that have a row", slices.Sorted(maps.Keys(rules)), routesOf(admin.Server))
 		admin.Publish("prod", st.Nodes())
 		admin.CreateCluster("prod", "prod", "")
 		admin.Submit("prod", report.Plan, nil)
@@ -135,4 +135,16 @@ func TestTokensEnd(t *testing.T) {
 		restarted.Get("/v1/whoami").Want(http.StatusUnauthorized)
 		st.NewClient(t, restarted.URL, admin.Config.AdminToken).Get("/v1/whoami").Want(http.StatusOK)
 	})
+}
+
+// routesOf lists every route that the API's router has, as "METHOD /path", sorted.
+func routesOf(s *server.Server) []string {
+	var routes []string
+	for _, route := range s.Router.Routes() {
+		for method := range route.Handlers {
+			routes = append(routes, method+" "+route.Pattern)
+		}
+	}
+	slices.Sort(routes)
+	return routes
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-chi/chi/v5"
 	"github.com/gofrs/flock"
 
 	"github.com/tfguard/tfguard/internal/server/console"
@@ -39,12 +40,12 @@ const (
 // A Server is one replica.
 type Server struct {
 	Service *service.Service
+	Router  *chi.Mux
 	// FirstToken is the admin token that the first start generates, and otherwise empty. Only its hash is stored.
 	FirstToken string
 
 	config   Config
 	listener net.Listener
-	handler  *httpapi.Handler
 	metrics  *metrics.Metrics
 	workers  *worker.Pool
 	signIn   *sso.SignIn
@@ -153,23 +154,20 @@ func (s *Server) loadSSO(context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--oidc-config: %w", err)
 	}
-	s.Service.Authenticators, s.signIn = append(s.Service.Authenticators, issuers), issuers.SignIn
+	s.Service.Authenticator, s.signIn = issuers, issuers.SignIn
 	return nil
 }
 
 // route serves the API, and the console wherever the API has no route.
 func (s *Server) route() {
 	c := s.config
-	s.handler = httpapi.New(httpapi.Options{
+	s.Router = httpapi.New(httpapi.Options{
 		Service: s.Service, Metrics: s.metrics, Log: c.Log, Version: c.Version,
 		MaxJSON: c.Limits.JSONBody, MaxPlanOrState: c.Limits.PlanOrState, MaxTemplate: c.Limits.TemplatePacked,
 	})
 	pages := &console.Console{Service: s.Service, SSO: s.signIn, MaxBody: c.Limits.JSONBody}
-	s.handler.Fallback(pages.Handler())
+	s.Router.NotFound(pages.Handler().ServeHTTP)
 }
-
-// Routes lists the API's routes, as "METHOD /path", sorted.
-func (s *Server) Routes() []string { return s.handler.Routes() }
 
 func (s *Server) bootstrap(ctx context.Context) (err error) {
 	s.FirstToken, err = s.Service.Bootstrap(ctx, s.config.AdminToken)
@@ -206,7 +204,7 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	}
 
 	web := &http.Server{
-		Handler: s.handler, BaseContext: func(net.Listener) context.Context { return lifetime },
+		Handler: s.Router, BaseContext: func(net.Listener) context.Context { return lifetime },
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: httpapi.WriteTimeout,
 		IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -157,9 +158,7 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 	if body != nil {
 		outgoing.Header.Set("Content-Type", "application/json")
 	}
-	for name := range r.header {
-		outgoing.Header.Set(name, r.header.Get(name))
-	}
+	maps.Copy(outgoing.Header, r.header)
 	return outgoing, nil
 }
 

@@ -21,8 +21,6 @@ const (
 // ErrOutcomeUnknown marks a failure after which the server may have carried out the request, or may not.
 var ErrOutcomeUnknown = errors.New("it may have carried out the request")
 
-// ErrUnsure is ErrOutcomeUnknown.
-
 // An outage is a failure that is worth a retry.
 type outage struct {
 	cause error

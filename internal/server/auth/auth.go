@@ -18,8 +18,7 @@ func ValidPattern(pattern string) bool {
 		strings.Trim(pattern, "abcdefghijklmnopqrstuvwxyz0123456789_-*") == ""
 }
 
-// ErrUnknown is an Authenticator's answer to a credential that it does not
-// accept. The next Authenticator is then asked.
+// ErrUnknown is an Authenticator's answer to a credential that is not of its kind.
 var ErrUnknown = errors.New("the token is unknown, expired or revoked")
 
 // An Authenticator turns a bearer credential into a principal. Errors that do

@@ -29,12 +29,11 @@ func (c *Console) showClusters(v *visit) error {
 		return err
 	}
 	page := clustersPage{Clusters: found.Items, Search: filter.Search, Next: v.nextPage(found.Next)}
-	if filter != (api.ClusterFilter{}) {
-		return v.render("clusters", "Clusters", page)
-	}
-	if len(found.Items) == 0 {
+	switch {
+	case filter != (api.ClusterFilter{}): // a search, or a later page, shows only clusters
+	case len(found.Items) == 0:
 		page.Start, err = c.firstSteps(v)
-	} else {
+	default:
 		page.Waiting, err = c.Service.ListRuns(v.ctx, v.Who, api.RunFilter{
 			Page: api.Page{Limit: waitingShown}, Status: api.AwaitingApproval,
 		})

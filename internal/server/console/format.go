@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/tfguard/tfguard/internal/text/printable"
 )
@@ -32,12 +32,7 @@ func label(name any) string {
 // sentence ends a phrase with a full stop. Its case stays, since it may begin with a name.
 func sentence(phrase string) string { return strings.TrimSuffix(phrase, ".") + "." }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
+func count(n int, noun string) string { return english.Plural(n, noun, noun+"s") }
 
 // interval shortens a duration such as 6h0m0s to 6h.
 func interval(duration string) string {

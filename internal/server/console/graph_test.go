@@ -9,6 +9,7 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 // walk calls see for each node, and says whether it shows without a click.
@@ -71,7 +72,7 @@ func TestAThousandFindingsStayReadableAndNoneIsLost(t *testing.T) {
 			t.Errorf("%s: the verdict has %d objects in %d blocks", shape, lost.Objects, len(lost.Blocks))
 		}
 		var html strings.Builder
-		if err := pages()["run"].ExecuteTemplate(&html, "findings", runPage{Run: run, Sections: sections}); err != nil || strings.Count(html.String(), ">x.<wbr>node") < total {
+		if err := pages()["run"].ExecuteTemplate(&html, "findings", runPage{RunReview: service.RunReview{Run: run}, Sections: sections}); err != nil || strings.Count(html.String(), ">x.<wbr>node") < total {
 			t.Errorf("%s: the page names %d objects, %v", shape, strings.Count(html.String(), ">x.<wbr>node"), err)
 		}
 	}

@@ -58,7 +58,7 @@ func patchOf(inputs []input) (api.Variables, error) {
 		case in.Type != "string" && json.Valid(raw):
 			patch[in.Name] = raw
 		case in.Type == "string", in.Type == "any" && !strings.ContainsAny(string(raw[:1]), `[{"`):
-			patch[in.Name], _ = json.Marshal(in.typed) // a string cannot fail
+			patch[in.Name], _ = json.Marshal(in.typed) // a string always encodes
 		default:
 			return nil, api.Problemf(http.StatusUnprocessableEntity,
 				`%s has the type %s, so write its value as JSON, such as 3, true, ["a"] or {"a": 1}`, in.Name, in.Type)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -35,19 +34,11 @@ func (t *logTail) add(lines []api.LogLine) error {
 
 // Text returns the lines as a page shows them.
 func (t logTail) Text() string {
-	text := printableLines(joinLines(t.lines))
+	text := printableLines(api.LogText(t.lines))
 	if t.Skipped > 0 {
 		return "[" + count(t.Skipped, "line") + " not shown here]\n" + text
 	}
 	return text
-}
-
-func joinLines(lines []api.LogLine) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(line.Text + "\n")
-	}
-	return text.String()
 }
 
 func (c *Console) sendLog(v *visit) error {
@@ -55,7 +46,7 @@ func (c *Console) sendLog(v *visit) error {
 	begun := false
 	err := c.Service.ReadLog(v.ctx, v.Who, v.param("id"), 0, func(lines []api.LogLine) error {
 		begun = true
-		_, err := io.WriteString(v.w, joinLines(lines))
+		_, err := io.WriteString(v.w, api.LogText(lines))
 		return err
 	})
 	if err != nil && begun {

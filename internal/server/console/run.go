@@ -7,19 +7,17 @@ import (
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/server/auth"
+	"github.com/tfguard/tfguard/internal/server/service"
 )
 
 type runPage struct {
-	api.Run
-	Verdict   verdict
-	Losses    losses
-	Sections  []section
-	Requested api.Variables
-	Log       logTail
+	service.RunReview
+	Verdict  verdict
+	Losses   losses
+	Sections []section
+	Log      logTail
 
-	// IsRequester is set for the person who requested the run, who may not approve it.
-	IsRequester                                      bool
-	MayApprove, MayCancel, MayApply, MayAllowDestroy bool
+	MayApprove, MayCancel, MayAllowDestroy bool
 }
 
 // Took returns how long an ended run took, or nothing.
@@ -31,24 +29,16 @@ func (p runPage) Took() string {
 }
 
 func (c *Console) showRun(v *visit) error {
-	run, err := c.Service.Run(v.ctx, v.Who, v.param("id"))
+	review, err := c.Service.ReviewRun(v.ctx, v.Who, v.param("id"))
 	if err != nil {
 		return err
 	}
-	page := runPage{Run: run, Losses: lossesOf(run.Report), Sections: sectionsOf(run)}
+	run := review.Run
+	page := runPage{RunReview: review, Losses: lossesOf(run.Report), Sections: sectionsOf(run)}
 	page.Verdict = verdictOf(run, page.Losses)
 	page.MayApprove = auth.Approve.Allows(v.Who, run.Cluster)
 	page.MayCancel = auth.Cancel.Allows(v.Who, run.Cluster) && !run.Status.Ended() && run.CanceledBy == ""
 	page.MayAllowDestroy = auth.AllowDestroy.Allows(v.Who, run.Cluster)
-	if page.MayApply, err = c.Service.CanReapply(v.ctx, v.Who, run.ID); err != nil {
-		return err
-	}
-	if page.IsRequester, err = c.Service.IsRequester(v.ctx, v.Who, run); err != nil {
-		return err
-	}
-	if page.Requested, err = c.Service.RequestedVariables(v.ctx, v.Who, run); err != nil {
-		return err
-	}
 	if err := c.Service.ReadLog(v.ctx, v.Who, run.ID, 0, page.Log.add); err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-func (h *Handler) addAccessRoutes() {
+func (h *handler) addAccessRoutes() {
 	handle(h, route{
 		id: "whoami", pattern: "GET /v1/whoami", action: auth.ReadSelf, summary: "Say whom the token stands for",
 	}, func(_ context.Context, c caller, _ *struct{}) (*response[api.Principal], error) {

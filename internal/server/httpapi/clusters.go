@@ -27,7 +27,7 @@ func orZero[T any](body *T) (value T) {
 	return value
 }
 
-func (h *Handler) addClusterRoutes() {
+func (h *handler) addClusterRoutes() {
 	handle(h, route{
 		id: "create-cluster", pattern: "POST /v1/clusters", action: auth.CreateCluster, status: http.StatusCreated,
 		summary: "Create a cluster; nothing is built yet",

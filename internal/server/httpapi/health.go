@@ -38,7 +38,7 @@ func allowHeadProbes(next http.Handler) http.Handler {
 	})
 }
 
-func (h *Handler) addHealthRoutes() {
+func (h *handler) addHealthRoutes() {
 	handle(h, route{id: "health", pattern: "GET /healthz", summary: "Say that the process is alive"},
 		func(context.Context, caller, *struct{}) (*response[health], error) { return respond(health{"ok"}, nil) })
 

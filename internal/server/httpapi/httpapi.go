@@ -21,7 +21,7 @@ const (
 	uploadTimeout = 15 * time.Minute
 )
 
-// Options are what a Handler works with.
+// Options are what the API works with.
 type Options struct {
 	Service *service.Service
 	Metrics *metrics.Metrics
@@ -31,25 +31,20 @@ type Options struct {
 	MaxJSON, MaxPlanOrState, MaxTemplate int64
 }
 
-// A Handler is the API's router.
-type Handler struct {
+// A handler has what the routes share.
+type handler struct {
 	Options
 	router *chi.Mux
 	api    huma.API
 }
 
-// New registers every route.
-func New(o Options) *Handler {
-	h := &Handler{Options: o, router: chi.NewRouter()}
+// New returns the API's router. A NotFound handler that the caller sets on it is logged and counted like the routes.
+func New(o Options) *chi.Mux {
+	h := &handler{Options: o, router: chi.NewRouter()}
 	h.router.Use(h.observe, allowHeadProbes)
 	h.addRoutes()
-	return h
+	return h.router
 }
-
-func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.router.ServeHTTP(w, r) }
-
-// Fallback sends the requests that match no route to next. They are logged and counted like the rest.
-func (h *Handler) Fallback(next http.Handler) { h.router.NotFound(next.ServeHTTP) }
 
 // NotFound is the API's answer to a request that matches no route.
 func NotFound(w http.ResponseWriter, r *http.Request) {

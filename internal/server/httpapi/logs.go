@@ -25,7 +25,7 @@ type logQuery struct {
 	After int64 `header:"Last-Event-ID" minimum:"0" doc:"Resume after the event with this id."`
 }
 
-func (h *Handler) getLog(ctx context.Context, c caller, in *logQuery) (*huma.StreamResponse, error) {
+func (h *handler) getLog(ctx context.Context, c caller, in *logQuery) (*huma.StreamResponse, error) {
 	if _, err := c.run(h.Service.Run(ctx, c.Principal, in.ID)); err != nil {
 		return nil, err
 	}
@@ -47,20 +47,16 @@ func abort(w http.ResponseWriter) {
 	panic(http.ErrAbortHandler)
 }
 
-func (h *Handler) sendLog(ctx context.Context, c caller, in *logQuery) error {
+func (h *handler) sendLog(ctx context.Context, c caller, in *logQuery) error {
 	c.writer.Header().Set("Content-Type", mediaText)
 	return h.Service.ReadLog(ctx, c.Principal, in.ID, in.After, func(lines []api.LogLine) error {
-		var text bytes.Buffer
-		for _, line := range lines {
-			text.WriteString(line.Text + "\n")
-		}
-		return c.send(text.Bytes())
+		return c.send([]byte(api.LogText(lines)))
 	})
 }
 
 // streamLog sends each line as a message, each new status as a status event,
 // and the last status as an end event.
-func (h *Handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
+func (h *handler) streamLog(ctx context.Context, c caller, in *logQuery) error {
 	c.writer.Header().Set("Content-Type", mediaEvents)
 	c.writer.Header().Set("X-Accel-Buffering", "no") // for nginx
 	var (

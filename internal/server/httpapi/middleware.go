@@ -41,7 +41,7 @@ func logOf(ctx context.Context) *requestLog {
 }
 
 // observe gives each request an id, a line in the log and a count in the metrics.
-func (h *Handler) observe(next http.Handler) http.Handler {
+func (h *handler) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(inner http.ResponseWriter, r *http.Request) {
 		start, id, rec := time.Now(), strings.ToLower(rand.Text()[:16]), &requestLog{}
 		w := middleware.NewWrapResponseWriter(inner, r.ProtoMajor)
@@ -65,7 +65,7 @@ func (h *Handler) observe(next http.Handler) http.Handler {
 }
 
 // logRequest logs the route and never the path or the query, where a caller may have put a secret.
-func (h *Handler) logRequest(r *http.Request, id string, status int, took time.Duration) {
+func (h *handler) logRequest(r *http.Request, id string, status int, took time.Duration) {
 	rec, pattern := logOf(r.Context()), chi.RouteContext(r.Context()).RoutePattern()
 	h.Metrics.ObserveRequest(pattern, status, took)
 	level := slog.LevelInfo
@@ -98,7 +98,7 @@ func clusterOf(r *http.Request) string {
 }
 
 // checkRequest authenticates and authorizes the caller, and limits the size of the body.
-func (h *Handler) checkRequest(route route) func(huma.Context, func(huma.Context)) {
+func (h *handler) checkRequest(route route) func(huma.Context, func(huma.Context)) {
 	limit := cmp.Or(route.uploadLimit, h.MaxJSON)
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
@@ -124,7 +124,7 @@ func (h *Handler) checkRequest(route route) func(huma.Context, func(huma.Context
 
 // auditMalformed audits a write that failed validation before it reached the service, such as a destroy without
 // confirm.
-func (h *Handler) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
+func (h *handler) auditMalformed(r *http.Request, p api.Principal, action auth.Action) {
 	rec := logOf(r.Context())
 	if rec.handled || r.Method == http.MethodGet {
 		return
@@ -136,7 +136,7 @@ func (h *Handler) auditMalformed(r *http.Request, p api.Principal, action auth.A
 	rec.failure = h.Service.AuditMalformed(r.Context(), p, action, clusterOf(r), run)
 }
 
-func (h *Handler) authorize(r *http.Request, action auth.Action) (api.Principal, error) {
+func (h *handler) authorize(r *http.Request, action auth.Action) (api.Principal, error) {
 	if action == (auth.Action{}) {
 		return api.Principal{}, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
@@ -48,7 +47,7 @@ type caller struct {
 type callerKey struct{}
 
 // handle registers a route, and with it the route's part of the OpenAPI document.
-func handle[In, Out any](h *Handler, r route, handler func(context.Context, caller, *In) (*Out, error)) {
+func handle[In, Out any](h *handler, r route, serve func(context.Context, caller, *In) (*Out, error)) {
 	method, path, _ := strings.Cut(r.pattern, " ")
 	op := huma.Operation{
 		OperationID: r.id, Method: method, Path: path, Summary: r.summary, DefaultStatus: r.status,
@@ -68,7 +67,7 @@ func handle[In, Out any](h *Handler, r route, handler func(context.Context, call
 	huma.Register(h.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		c, _ := ctx.Value(callerKey{}).(caller)
 		logOf(ctx).handled = true
-		out, err := handler(ctx, c, in)
+		out, err := serve(ctx, c, in)
 		if err != nil {
 			return nil, ProblemFor(c.writer, c.request, err)
 		}
@@ -83,7 +82,7 @@ func handle[In, Out any](h *Handler, r route, handler func(context.Context, call
 }
 
 // newAPI configures huma.
-func newAPI(h *Handler) huma.API {
+func newAPI(h *handler) huma.API {
 	configureHuma()
 	config := huma.DefaultConfig("tfguard", h.Version)
 	config.Info.Description = "Plans, applies and destroys clusters, and refuses destruction that nobody asked for."
@@ -121,7 +120,7 @@ var configureHuma = sync.OnceFunc(func() {
 	}
 })
 
-func (h *Handler) addRoutes() {
+func (h *handler) addRoutes() {
 	h.api = newAPI(h)
 	h.addHealthRoutes()
 	h.addTemplateRoutes()
@@ -139,19 +138,4 @@ func (h *Handler) addRoutes() {
 		}
 		writeProblem(w, r, api.Problemf(http.StatusMethodNotAllowed, "this route does not take %s", r.Method))
 	})
-}
-
-// Routes lists every route of the API that the router has, as "METHOD /path", sorted.
-func (h *Handler) Routes() []string {
-	var routes []string
-	for _, route := range h.router.Routes() {
-		if route.SubRoutes != nil || strings.HasSuffix(route.Pattern, "*") {
-			continue // something mounted beside the API
-		}
-		for method := range route.Handlers {
-			routes = append(routes, method+" "+route.Pattern)
-		}
-	}
-	slices.Sort(routes)
-	return routes
 }

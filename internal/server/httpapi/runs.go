@@ -25,7 +25,7 @@ type submission[T any] struct {
 // maxWait is the longest that ?wait= blocks; a caller who asked for more asks again.
 const maxWait = 10 * time.Minute
 
-func (h *Handler) addRunRoutes() {
+func (h *handler) addRunRoutes() {
 	submit := func(operation report.Operation, action auth.Action, summary string) route {
 		return route{
 			id: string(operation), pattern: "POST /v1/clusters/{name}/" + string(operation), action: action,
@@ -101,7 +101,7 @@ type runQuery struct {
 	Wait string `query:"wait" doc:"Block for up to this long, such as 30s, until the run ends or awaits approval."`
 }
 
-func (h *Handler) getRun(ctx context.Context, c caller, in *runQuery) (*response[api.Run], error) {
+func (h *handler) getRun(ctx context.Context, c caller, in *runQuery) (*response[api.Run], error) {
 	if in.Wait == "" {
 		return c.run(h.Service.Run(ctx, c.Principal, in.ID))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/tfguard/tfguard/internal/server/auth"
 )
 
-func (h *Handler) addStateRoutes() {
+func (h *handler) addStateRoutes() {
 	handle(h, route{
 		id: "get-outputs", pattern: "GET /v1/clusters/{name}/outputs", action: auth.ReadOutputs,
 		summary:  "Get a cluster's outputs; only an admin gets the sensitive ones",
@@ -87,7 +87,7 @@ type outputsQuery struct {
 	Sensitive bool           `query:"sensitive" default:"true" doc:"With false, an admin too gets no sensitive output. A ConfigMap never has one."`
 }
 
-func (h *Handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*rawResponse, error) {
+func (h *handler) getOutputs(ctx context.Context, c caller, in *outputsQuery) (*rawResponse, error) {
 	found, err := h.Service.Outputs(ctx, c.Principal, in.Name, in.Sensitive && in.Format != outputs.ConfigMap)
 	if err != nil {
 		return nil, err

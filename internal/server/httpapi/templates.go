@@ -14,7 +14,7 @@ type NameParam struct {
 	Name string `path:"name"`
 }
 
-func (h *Handler) addTemplateRoutes() {
+func (h *handler) addTemplateRoutes() {
 	type published struct {
 		Status int
 		Body   api.Template

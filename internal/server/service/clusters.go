@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,9 +48,7 @@ func (s *Service) CreateCluster(ctx context.Context, p api.Principal, request ap
 // pickTemplate returns the requested version, or else the default one. An older version may lack a protect block, so
 // only an admin may pick one.
 func (op *operation) pickTemplate(ctx context.Context, name string, fallback, requested int) (api.Template, error) {
-	if requested == 0 {
-		requested = fallback
-	}
+	requested = cmp.Or(requested, fallback)
 	if requested < fallback {
 		if err := op.require(auth.PickOlderTemplate); err != nil {
 			return api.Template{}, err
@@ -129,10 +128,7 @@ func (s *Service) UpdateCluster(
 }
 
 func parseDriftInterval(text string) (time.Duration, error) {
-	if text == "" {
-		return 0, nil
-	}
-	interval, err := time.ParseDuration(text)
+	interval, err := time.ParseDuration(cmp.Or(text, "0"))
 	if err != nil || interval != 0 && interval < time.Second {
 		return 0, Errorf(Invalid,
 			`drift_interval must be a duration of a second or more, such as "6h", or "0" for none`)

@@ -21,13 +21,19 @@ func (s *Service) AuthorizeRun(ctx context.Context, p api.Principal, action auth
 	return op.auditRefusal(ctx, op.require(action))
 }
 
-// Run returns a run.
-func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run, error) {
-	if err := s.AuthorizeRun(ctx, p, auth.ReadRun, id); err != nil {
-		return api.Run{}, err
+// run returns a run on whose cluster p may take the action.
+func (s *Service) run(ctx context.Context, p api.Principal, action auth.Action, id string) (store.Run, error) {
+	if err := s.AuthorizeRun(ctx, p, action, id); err != nil {
+		return store.Run{}, err
 	}
 	run, err := s.Store.Run(ctx, id)
-	return run.Run, ifMissing(err, NotFound, noSuchRun, id)
+	return run, ifMissing(err, NotFound, noSuchRun, id)
+}
+
+// Run returns a run.
+func (s *Service) Run(ctx context.Context, p api.Principal, id string) (api.Run, error) {
+	run, err := s.run(ctx, p, auth.ReadRun, id)
+	return run.Run, err
 }
 
 // AwaitRun returns a run once it has ended or awaits approval, or as it is when the time is up.
@@ -140,11 +146,8 @@ func (s *Service) changeRun(
 // Approve lets a waiting run apply the plan that it has shown.
 func (s *Service) Approve(ctx context.Context, p api.Principal, id string, approval api.Approval) (api.Run, error) {
 	return s.changeRun(ctx, p, auth.Approve, id, func(op *operation, tx *store.Tx, run *store.Run) error {
-		own, err := isRequester(ctx, tx.RunSubject, p, run.Run)
 		switch {
-		case err != nil:
-			return err
-		case own:
+		case isRequester(p, *run):
 			return Errorf(Forbidden, "%s asked for this run, so someone else must approve it", run.User)
 		case run.Status != api.AwaitingApproval:
 			return Errorf(Conflict, "%s does not await approval: its status is %s", id, run.Status)
@@ -167,14 +170,7 @@ func (s *Service) Cancel(ctx context.Context, p api.Principal, id string) (api.R
 	})
 }
 
-// IsRequester reports whether p may be the person who requested the run, who cannot approve it.
-func (s *Service) IsRequester(ctx context.Context, p api.Principal, run api.Run) (bool, error) {
-	return isRequester(ctx, s.Store.RunSubject, p, run)
-}
-
-func isRequester(
-	ctx context.Context, subjectOf func(context.Context, string) (string, error), p api.Principal, run api.Run,
-) (bool, error) {
-	subject, err := subjectOf(ctx, run.ID)
-	return auth.MayBeSamePerson(p, api.Principal{User: run.User, Subject: subject}), err
+// isRequester reports whether p may be the person who requested the run, who cannot approve it.
+func isRequester(p api.Principal, run store.Run) bool {
+	return auth.MayBeSamePerson(p, api.Principal{User: run.User, Subject: run.Subject})
 }

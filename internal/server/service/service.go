@@ -24,8 +24,8 @@ type Service struct {
 	Templates *template.Cache
 	Strict    bool
 	MaxQueued int // runs, for each cluster
-	// Authenticators are asked in order about a credential that is not a stored token.
-	Authenticators []auth.Authenticator
+	// Authenticator, if set, is asked about a credential that is not a stored token.
+	Authenticator auth.Authenticator
 
 	draining atomic.Bool
 }

@@ -80,7 +80,8 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 	if len(n.IdempotencyKey) > maxKeyLength {
 		return api.Run{}, Errorf(Invalid, "an Idempotency-Key may have %d characters", maxKeyLength)
 	}
-	n.User, n.MayPickOlder = op.caller.User, auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
+	n.User, n.Subject = op.caller.User, op.caller.Subject
+	n.MayPickOlder = auth.PickOlderTemplate.Allows(op.caller, op.entry.Cluster)
 	unlocked, err := s.Store.Cluster(ctx, op.entry.Cluster)
 	if err != nil {
 		return api.Run{}, ifMissing(err, NotFound, noSuchCluster, op.entry.Cluster)
@@ -107,9 +108,6 @@ func (s *Service) submit(ctx context.Context, op *operation, n store.NewRun) (ap
 			return err
 		}
 		run, err = tx.AddRun(ctx, c, n)
-		if err == nil {
-			err = tx.SetRunSubject(ctx, run.ID, op.caller.Subject)
-		}
 		op.entry.Run, op.entry.Outcome, op.entry.Detail = run.ID, api.OutcomeAccepted, describeRequest(n)
 		return err
 	})

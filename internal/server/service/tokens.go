@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,15 +21,13 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (api.Prin
 	if !errors.Is(err, store.ErrNotFound) {
 		return token.Principal, err
 	}
-	err = auth.ErrUnknown
-	for _, other := range s.Authenticators {
-		var p api.Principal
-		p, err = other.Authenticate(ctx, credential)
+	if s.Authenticator != nil {
+		p, err := s.Authenticator.Authenticate(ctx, credential)
 		if !errors.Is(err, auth.ErrUnknown) {
 			return p, err
 		}
 	}
-	return api.Principal{}, Errorf(Unauthenticated, "%v", err)
+	return api.Principal{}, Errorf(Unauthenticated, "%v", auth.ErrUnknown)
 }
 
 // The creators of the admin tokens that Bootstrap makes.
@@ -66,10 +65,7 @@ func (s *Service) Bootstrap(ctx context.Context, given string) (made string, err
 }
 
 func describeToken(t store.Token) string {
-	scope := "every cluster"
-	if len(t.Clusters) > 0 {
-		scope = strings.Join(t.Clusters, ", ")
-	}
+	scope := cmp.Or(strings.Join(t.Clusters, ", "), "every cluster")
 	return fmt.Sprintf("%s: %s as %s on %s", t.ID, t.User, t.Role, scope)
 }
 

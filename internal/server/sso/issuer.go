@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -29,8 +30,7 @@ type issuer struct {
 	issuerSettings
 
 	discovering singleflight.Group
-	mu          sync.Mutex
-	cache       *discovery
+	cache       atomic.Pointer[discovery]
 }
 
 // A discovery is what is used of an issuer's discovery document.
@@ -41,7 +41,7 @@ type discovery struct {
 }
 
 func (i *issuer) discover(ctx context.Context) (*discovery, error) {
-	if d := i.cached(); d != nil {
+	if d := i.cache.Load(); d != nil && time.Now().Before(d.expires) {
 		return d, nil
 	}
 	found, err, _ := i.discovering.Do("", func() (any, error) { return i.fetchDiscovery(context.WithoutCancel(ctx)) })
@@ -49,15 +49,6 @@ func (i *issuer) discover(ctx context.Context) (*discovery, error) {
 		return nil, i.unavailable(err)
 	}
 	return found.(*discovery), nil
-}
-
-func (i *issuer) cached() *discovery {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	if i.cache == nil || time.Now().After(i.cache.expires) {
-		return nil
-	}
-	return i.cache
 }
 
 func (i *issuer) fetchDiscovery(ctx context.Context) (*discovery, error) {
@@ -77,9 +68,7 @@ func (i *issuer) fetchDiscovery(ctx context.Context) (*discovery, error) {
 		provider.Endpoint(), oidc.NewRemoteKeySet(oidc.ClientContext(ctx, keyClient), config.JWKSURL),
 		time.Now().Add(keyLifetime),
 	}
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.cache = d
+	i.cache.Store(d)
 	return d, nil
 }
 

@@ -152,13 +152,13 @@ func isSecureURL(address string) bool {
 	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return false
 	}
-	ip, _ := netip.ParseAddr(u.Hostname()) // a name is no loopback address
+	ip, _ := netip.ParseAddr(u.Hostname()) // a host name gives the zero address, which is not a loopback one
 	return u.Scheme == "https" || u.Scheme == "http" && (ip.IsLoopback() || u.Hostname() == "localhost")
 }
 
 // digest changes with the meaning of the settings, and not with their layout.
 func (s issuerSettings) digest() string {
-	encoded, _ := json.Marshal(s) // strings alone cannot fail
+	encoded, _ := json.Marshal(s) // it has only strings, which always encode
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:])
 }

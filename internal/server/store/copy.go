@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -12,11 +11,16 @@ import (
 // empty database of the same version. One of the two must be SQLite. Sealed
 // values stay sealed, so it needs no key. The queue is left to Requeue.
 func (tx *Tx) Import(ctx context.Context, source *Store) error {
-	from, release, err := source.snapshot(ctx)
-	if err != nil {
-		return err
+	options := &sql.TxOptions{ReadOnly: true}
+	if source.postgres {
+		options.Isolation = sql.LevelRepeatableRead
 	}
-	defer release()
+	snapshot, err := source.reader.BeginTx(ctx, options)
+	if err != nil {
+		return classify(err)
+	}
+	defer func() { _ = snapshot.Rollback() }() // it has written nothing
+	from := conn{db: snapshot, postgres: source.postgres}
 	if err := tx.prepareImport(ctx, from); err != nil {
 		return err
 	}
@@ -40,6 +44,9 @@ func (tx *Tx) Import(ctx context.Context, source *Store) error {
 }
 
 func (tx *Tx) prepareImport(ctx context.Context, from conn) error {
+	if err := from.disableTimeouts(ctx); err != nil {
+		return err
+	}
 	if err := tx.disableTimeouts(ctx); err != nil {
 		return err
 	}
@@ -51,22 +58,6 @@ func (tx *Tx) prepareImport(ctx context.Context, from conn) error {
 		return err
 	}
 	return sameVersion(ctx, from, tx.conn)
-}
-
-func (s *Store) snapshot(ctx context.Context) (c conn, release func(), err error) {
-	options := &sql.TxOptions{ReadOnly: true}
-	if s.postgres {
-		options.Isolation = sql.LevelRepeatableRead
-	}
-	inner, err := s.reader.BeginTx(ctx, options)
-	if err != nil {
-		return c, nil, classify(err)
-	}
-	c = conn{db: inner, postgres: s.postgres}
-	if err := c.disableTimeouts(ctx); err != nil {
-		return c, nil, errors.Join(err, inner.Rollback())
-	}
-	return c, func() { _ = inner.Rollback() }, nil // it has written nothing
 }
 
 // disableTimeouts lets a long copy outlast the timeouts that are meant for a frozen replica.

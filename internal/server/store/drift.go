@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/report"
@@ -27,37 +25,31 @@ const checkIsDue = `c.drift_due_at <= now_us()
 func (s *Store) StartDriftCheck(ctx context.Context) error {
 	name, err := scanOne[string](s.get(ctx,
 		`SELECT c.name FROM clusters c WHERE `+checkIsDue+` ORDER BY c.drift_due_at LIMIT 1`))
-	if err == nil {
-		err = s.Update(ctx, func(tx *Tx) error {
-			c, err := tx.LockCluster(ctx, name)
-			if err != nil {
-				return err
-			}
-			// Check again under the lock, so that only one replica starts it.
-			err = tx.get(ctx, `UPDATE clusters AS c SET drift_due_at = now_us() + drift_interval
-				WHERE c.id = $1 AND `+checkIsDue+` RETURNING id`, c.ID).into(new(int64))
-			if err != nil {
-				return err
-			}
-			_, err = tx.AddRun(ctx, c, NewRun{Operation: report.Plan, User: driftUser, driftCheck: true})
+	if err != nil {
+		return ignoreNotFound(err)
+	}
+	return ignoreNotFound(s.Update(ctx, func(tx *Tx) error {
+		c, err := tx.LockCluster(ctx, name)
+		if err != nil {
 			return err
-		})
-	}
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	}
-	return err
+		}
+		// Check again under the lock, so that only one replica starts it.
+		err = tx.get(ctx, `UPDATE clusters AS c SET drift_due_at = now_us() + drift_interval
+			WHERE c.id = $1 AND `+checkIsDue+` RETURNING id`, c.ID).into(new(int64))
+		if err != nil {
+			return err
+		}
+		_, err = tx.AddRun(ctx, c, NewRun{Operation: report.Plan, User: driftUser, driftCheck: true})
+		return err
+	}))
 }
 
 // cancelDriftCheck cancels the locked cluster's drift check, if it has one, so that the user's run need not wait. The
 // check is then due again.
 func (tx *Tx) cancelDriftCheck(ctx context.Context, c Cluster, user string) error {
 	check, err := tx.ActiveRun(ctx, c.ID)
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	}
 	if err != nil || !check.DriftCheck {
-		return err
+		return ignoreNotFound(err)
 	}
 	err = tx.exec(ctx, `UPDATE clusters SET drift_due_at = $2 WHERE id = $1 AND drift_interval > 0`,
 		c.ID, check.CreatedAt.UnixMicro())
@@ -72,7 +64,7 @@ func (tx *Tx) expireDrift(ctx context.Context, clusterID int64) error {
 	return tx.exec(ctx, `UPDATE clusters SET drift_state_id = NULL WHERE id = $1`, clusterID)
 }
 
-// finishDriftCheck is finish for a drift check.
+// finishDriftCheck records what an ended check found, removes old checks, and starts the cluster's next run.
 func (tx *Tx) finishDriftCheck(ctx context.Context, r Run) error {
 	if r.Status == api.Canceled {
 		return tx.enqueueNext(ctx, r.ClusterID)
@@ -97,23 +89,18 @@ func (tx *Tx) recordDrift(ctx context.Context, r Run) error {
 		return err
 	}
 	found := driftResult(r, c)
-	encoded, err := json.Marshal(found)
-	if err != nil {
-		return err
-	}
 	// If the check took longer than its interval, the next is due a whole interval from now.
 	err = tx.exec(ctx, `
 		UPDATE clusters SET drift_result = $2, drift_checked_at = now_us(), drift_state_id = coalesce(state_id, 0),
 			drift_due_at = CASE WHEN drift_due_at <= now_us() THEN now_us() + drift_interval ELSE drift_due_at END
-		WHERE id = $1`, c.ID, string(encoded))
+		WHERE id = $1`, c.ID, asJSON(&found))
 	if err != nil || c.Drift != nil && c.Drift.Status == found.Status && c.Drift.WouldRefuse == found.WouldRefuse {
 		return err
 	}
-	entry := api.AuditEntry{
+	return tx.Audit(ctx, api.AuditEntry{
 		User: r.User, Action: "cluster.drift", Cluster: c.Name, Run: r.ID, Outcome: string(r.Status),
 		Detail: string(found.Status),
-	}
-	return tx.Audit(ctx, entry)
+	})
 }
 
 func driftResult(r Run, c Cluster) api.Drift {

@@ -96,7 +96,7 @@ func (l *Lease) update(ctx context.Context, change func(*Tx, *Run) error) error 
 	})
 }
 
-// StartApplying is the point of no return: the run's template version and these
+// StartApplying records that the apply begins: the run's template version and these
 // variables become the cluster's, and the run is never tried again.
 func (l *Lease) StartApplying(ctx context.Context, verdict *report.Report, variables api.Variables) error {
 	return l.update(ctx, func(tx *Tx, r *Run) error {
@@ -175,11 +175,7 @@ func (tx *Tx) savePlan(ctx context.Context, runID string, plan []byte) error {
 }
 
 func (c conn) savedPlan(ctx context.Context, runID string) ([]byte, error) {
-	var sealed []byte
-	if err := c.get(ctx, `SELECT sealed_plan FROM saved_plans WHERE run_id = $1`, runID).into(&sealed); err != nil {
-		return nil, err
-	}
-	return c.keys.Open("saved_plans:"+runID, sealed)
+	return c.getSealed(ctx, "saved_plans:"+runID, `SELECT sealed_plan FROM saved_plans WHERE run_id = $1`, runID)
 }
 
 // SetPendingHooks replaces the names of the hooks that the cluster owes.

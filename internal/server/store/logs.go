@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -16,11 +16,8 @@ func (l *Lease) AppendLog(ctx context.Context, offset int64, lines []byte) error
 	return l.store.Update(ctx, func(tx *Tx) error {
 		err := tx.get(ctx, `UPDATE runs SET log_size = $4 WHERE `+leased+` AND log_size = $3 RETURNING seq`,
 			l.Run.ID, l.Run.Attempt, offset, end).into(new(int64))
-		if errors.Is(err, ErrNotFound) {
-			return nil
-		}
 		if err != nil {
-			return err
+			return ignoreNotFound(err)
 		}
 		err = tx.exec(ctx, `INSERT INTO run_logs (run_id, end_offset, sealed_text) VALUES ($1, $2, $3)`,
 			l.Run.ID, end, sealed)
@@ -33,31 +30,28 @@ func (l *Lease) AppendLog(ctx context.Context, offset int64, lines []byte) error
 
 // Log returns some of the lines that end after the offset, and none when there are no more.
 func (c conn) Log(ctx context.Context, runID string, after int64) ([]api.LogLine, error) {
-	type chunk struct {
-		end    int64
-		sealed []byte
-	}
-	chunks, err := collect(ctx, c, func(r row) (k chunk, err error) {
-		err = r.into(&k.end, &k.sealed)
-		return k, err
-	}, `SELECT end_offset, sealed_text FROM run_logs
-		WHERE run_id = $1 AND end_offset > $2 ORDER BY end_offset LIMIT 32`, runID, after)
-	if err != nil {
-		return nil, err
-	}
-	var lines []api.LogLine
-	for _, k := range chunks {
-		text, err := c.keys.Open("run_logs:"+runID, k.sealed)
-		if err != nil {
+	chunks, err := collect(ctx, c, func(r row) ([]api.LogLine, error) {
+		var (
+			end    int64
+			sealed []byte
+		)
+		if err := r.into(&end, &sealed); err != nil {
 			return nil, err
 		}
-		end := k.end - int64(len(text))
-		for line := range strings.Lines(string(text)) {
-			end += int64(len(line))
-			if end > after {
-				lines = append(lines, api.LogLine{End: end, Text: strings.TrimSuffix(line, "\n")})
-			}
+		text, err := c.keys.Open("run_logs:"+runID, sealed)
+		return linesAfter(after, end-int64(len(text)), string(text)), err
+	}, `SELECT end_offset, sealed_text FROM run_logs
+		WHERE run_id = $1 AND end_offset > $2 ORDER BY end_offset LIMIT 32`, runID, after)
+	return slices.Concat(chunks...), err
+}
+
+// linesAfter splits text, which begins at offset in its log, and keeps the lines that end after the given place.
+func linesAfter(after, offset int64, text string) (lines []api.LogLine) {
+	for line := range strings.Lines(text) {
+		offset += int64(len(line))
+		if offset > after {
+			lines = append(lines, api.LogLine{End: offset, Text: strings.TrimSuffix(line, "\n")})
 		}
 	}
-	return lines, nil
+	return lines
 }

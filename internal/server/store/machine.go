@@ -138,9 +138,7 @@ func (s *Store) Reap(ctx context.Context, t Timeouts) error {
 			}
 			return tx.reap(ctx, &r, t)
 		})
-		if !errors.Is(failure, ErrNotFound) {
-			err = errors.Join(err, failure)
-		}
+		err = errors.Join(err, ignoreNotFound(failure))
 	}
 	return err
 }

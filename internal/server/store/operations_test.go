@@ -206,20 +206,20 @@ func TestReplicasPruneEachThingOnceAndNothingThatIsNeeded(t *testing.T) {
 		want[b.finish("held", report.Plan, api.Succeeded)] = kept // too young
 
 		var (
-			replicaHosts sync.WaitGroup
-			isSequence   [3]Pruned
+			replicas sync.WaitGroup
+			pruned   [3]Pruned
 		)
-		for i := range isSequence {
-			replicaHosts.Go(func() {
+		for i := range pruned {
+			replicas.Go(func() {
 				var err error
-				if isSequence[i], err = b.Prune(ctx, Retention{Logs: time.Hour, Plans: time.Hour}); err != nil {
+				if pruned[i], err = b.Prune(ctx, Retention{Logs: time.Hour, Plans: time.Hour}); err != nil {
 					t.Error(err)
 				}
 			})
 		}
-		replicaHosts.Wait()
-		if logs, plans := isSequence[0].Logs+isSequence[1].Logs+isSequence[2].Logs, isSequence[0].Plans+isSequence[1].Plans+isSequence[2].Plans; logs != 4 || plans != 1 {
-			t.Errorf("the replicas removed %+v, want 4 logs and 1 plan in all", isSequence)
+		replicas.Wait()
+		if logs, plans := pruned[0].Logs+pruned[1].Logs+pruned[2].Logs, pruned[0].Plans+pruned[1].Plans+pruned[2].Plans; logs != 4 || plans != 1 {
+			t.Errorf("the replicas removed %+v, want 4 logs and 1 plan in all", pruned)
 		}
 		for lease, log := range want {
 			lines, err := b.Log(ctx, lease.Run.ID, 0)

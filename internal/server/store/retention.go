@@ -56,25 +56,16 @@ func (s *Store) prune(
 	if err != nil {
 		return 0, err
 	}
-	for _, id := range ids {
-		err := s.Update(ctx, func(tx *Tx) error {
-			if _, err := tx.LockRun(ctx, id); err != nil {
-				return err
-			}
-			// Check again under the lock.
-			if err := tx.get(ctx, query+` AND r.id = $2`, age.Microseconds(), id).into(&id); err != nil {
-				return err
-			}
-			return remove(tx, ctx, id)
-		})
-		switch {
-		case err == nil:
-			removed++
-		case !errors.Is(err, ErrNotFound):
-			return removed, err
+	return s.updateEach(ctx, ids, func(tx *Tx, id string) error {
+		if _, err := tx.LockRun(ctx, id); err != nil {
+			return err
 		}
-	}
-	return removed, nil
+		// Check again under the lock.
+		if err := tx.get(ctx, query+` AND r.id = $2`, age.Microseconds(), id).into(&id); err != nil {
+			return err
+		}
+		return remove(tx, ctx, id)
+	})
 }
 
 func (tx *Tx) removeRun(ctx context.Context, id string) error {

@@ -80,17 +80,7 @@ func (s *Store) reseal(ctx context.Context, col sealedColumn) (done int, err err
 	if err != nil {
 		return 0, err
 	}
-	for _, address := range addresses {
-		err := s.Update(ctx, func(tx *Tx) error { return tx.resealRow(ctx, col, address) })
-		if errors.Is(err, ErrNotFound) {
-			continue
-		}
-		if err != nil {
-			return done, err
-		}
-		done++
-	}
-	return done, nil
+	return s.updateEach(ctx, addresses, func(tx *Tx, address string) error { return tx.resealRow(ctx, col, address) })
 }
 
 func (tx *Tx) resealRow(ctx context.Context, col sealedColumn, address string) error {

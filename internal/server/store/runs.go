@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 
@@ -16,7 +15,8 @@ import (
 // A Run is a run as stored. Only the embedded api.Run is safe to show to a viewer.
 type Run struct {
 	api.Run
-	Seq            int64 // the order of acceptance
+	Seq            int64  // the order of acceptance
+	Subject        string // the requester's account at an OIDC issuer, if there is one
 	ClusterID      int64
 	RequestVersion int // the template version that was asked for, or 0
 	MayPickOlder   bool
@@ -33,7 +33,8 @@ const selectRun = `
 	SELECT r.seq, r.id, r.cluster_id, c.name, r.operation, r.status, r.user_name,
 		r.request_version, r.may_pick_older, r.allow_destroy, r.has_turn, r.job_id, r.attempt,
 		r.template_version, r.approved_by, r.canceled_by, r.log_size, r.drift_check, r.options,
-		r.created_at, r.started_at, r.finished_at, r.touched_at, r.error, r.report
+		r.created_at, r.started_at, r.finished_at, r.touched_at, r.error, r.report,
+		coalesce((SELECT subject FROM run_subjects WHERE run_id = r.id), '')
 	FROM runs r LEFT JOIN clusters c ON c.id = r.cluster_id`
 
 func scanRun(r row) (run Run, err error) {
@@ -41,7 +42,7 @@ func scanRun(r row) (run Run, err error) {
 		&run.RequestVersion, &run.MayPickOlder, &run.AllowDestroy, &run.HasTurn, &run.jobID, &run.Attempt,
 		&run.TemplateVersion, &run.ApprovedBy, &run.CanceledBy, &run.LogSize, &run.DriftCheck, asJSON(&run.Options),
 		timestamp{&run.CreatedAt}, optionalTime{&run.StartedAt}, optionalTime{&run.FinishedAt},
-		timestamp{&run.TouchedAt}, &run.Error, asJSON(&run.Report))
+		timestamp{&run.TouchedAt}, &run.Error, asJSON(&run.Report), &run.Subject)
 	return run, err
 }
 
@@ -114,7 +115,7 @@ func (c conn) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
 type NewRun struct {
 	api.ApplyRequest
 	Operation      report.Operation
-	User           string
+	User, Subject  string
 	IdempotencyKey string
 	MayPickOlder   bool
 	Options        RunOptions
@@ -128,10 +129,6 @@ func (tx *Tx) AddRun(ctx context.Context, c Cluster, n NewRun) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	options, err := json.Marshal(n.Options)
-	if err != nil {
-		return Run{}, err
-	}
 	var seq int64
 	err = tx.get(ctx, `
 		INSERT INTO runs (id, cluster_id, operation, status, user_name, idempotency_key, request_version,
@@ -140,9 +137,15 @@ func (tx *Tx) AddRun(ctx context.Context, c Cluster, n NewRun) (Run, error) {
 		VALUES ($1, $2, $3, 'queued', $4, nullif($5, ''), $6, $6, $7, $8, $9, $10, $11, now_us(), now_us())
 			RETURNING seq`,
 		id, c.ID, string(n.Operation), n.User, n.IdempotencyKey, n.TemplateVersion, n.MayPickOlder, n.AllowDestroy,
-		sealed, n.driftCheck, string(options)).into(&seq)
+		sealed, n.driftCheck, asJSON(&n.Options)).into(&seq)
 	if err != nil {
 		return Run{}, err
+	}
+	if n.Subject != "" {
+		err := tx.exec(ctx, `INSERT INTO run_subjects (run_id, subject) VALUES ($1, $2)`, id, n.Subject)
+		if err != nil {
+			return Run{}, err
+		}
 	}
 	err = tx.exec(ctx, `UPDATE clusters SET last_run = $2 WHERE id = $1 AND NOT $3`, c.ID, seq, n.driftCheck)
 	if err != nil {
@@ -168,17 +171,13 @@ func (tx *Tx) LockRun(ctx context.Context, id string) (Run, error) {
 // enqueueNext gives the turn to the cluster's oldest waiting run, unless a run has it. On a held cluster it considers
 // only plans.
 func (tx *Tx) enqueueNext(ctx context.Context, clusterID int64) error {
-	var id string
-	err := tx.get(ctx, `
+	id, err := scanOne[string](tx.get(ctx, `
 		SELECT r.id FROM runs r JOIN clusters c ON c.id = r.cluster_id
 		WHERE r.cluster_id = $1 AND r.finished_at IS NULL AND (c.held_by = '' OR r.operation = 'plan')
 			AND NOT EXISTS (SELECT 1 FROM runs WHERE cluster_id = $1 AND has_turn)
-		ORDER BY r.seq LIMIT 1`, clusterID).into(&id)
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	}
+		ORDER BY r.seq LIMIT 1`, clusterID))
 	if err != nil {
-		return err
+		return ignoreNotFound(err)
 	}
 	return tx.enqueue(ctx, id)
 }

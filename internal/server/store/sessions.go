@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -17,17 +16,13 @@ type Session struct {
 
 // AddSession stores a session by the hash of its secret, and forgets those that have expired.
 func (tx *Tx) AddSession(ctx context.Context, hash string, s Session) error {
-	clusters, err := json.Marshal(append([]string{}, s.Clusters...))
-	if err != nil {
-		return err
-	}
 	if err := tx.exec(ctx, `DELETE FROM sessions WHERE expires_at <= now_us()`); err != nil {
 		return err
 	}
 	return tx.exec(ctx, `
 		INSERT INTO sessions (hash, token_id, grants, user_name, subject, role, clusters, expires_at)
 		VALUES ($1, nullif($2, ''), $3, $4, $5, $6, $7, $8)`,
-		hash, s.TokenID, s.Grants, s.User, s.Subject, string(s.Role), string(clusters), s.ExpiresAt.UnixMicro())
+		hash, s.TokenID, s.Grants, s.User, s.Subject, string(s.Role), patternList(s.Clusters), s.ExpiresAt.UnixMicro())
 }
 
 // ValidSession returns a session's principal, unless it has expired, its token is no longer valid, or it was started
@@ -44,18 +39,4 @@ func (c conn) ValidSession(ctx context.Context, hash, grants string) (p api.Prin
 // DeleteSession ends a session.
 func (tx *Tx) DeleteSession(ctx context.Context, hash string) error {
 	return tx.exec(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
-}
-
-// SetRunSubject records which account at an issuer asked for a run, if one did.
-func (tx *Tx) SetRunSubject(ctx context.Context, runID, subject string) error {
-	if subject == "" {
-		return nil
-	}
-	return tx.exec(ctx, `INSERT INTO run_subjects (run_id, subject) VALUES ($1, $2)`, runID, subject)
-}
-
-// RunSubject returns what SetRunSubject recorded, or nothing.
-func (c conn) RunSubject(ctx context.Context, runID string) (subject string, err error) {
-	err = c.get(ctx, `SELECT coalesce((SELECT subject FROM run_subjects WHERE run_id = $1), '')`, runID).into(&subject)
-	return subject, err
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,6 +65,21 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	return nil
 }
 
+// updateEach changes each key in a transaction of its own, and counts the changes. It skips a key whose row is gone,
+// and stops at any other error.
+func (s *Store) updateEach(ctx context.Context, keys []string, change func(*Tx, string) error) (done int, err error) {
+	for _, key := range keys {
+		err := s.Update(ctx, func(tx *Tx) error { return change(tx, key) })
+		switch {
+		case err == nil:
+			done++
+		case !errors.Is(err, ErrNotFound):
+			return done, err
+		}
+	}
+	return done, nil
+}
+
 // lockGlobally takes one database-wide lock until the transaction ends. It is for rare changes that have no row to
 // lock.
 func (tx *Tx) lockGlobally(ctx context.Context) error {
@@ -94,6 +110,14 @@ func classify(err error) error {
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
 
+// ignoreNotFound is for a query whose lack of a row means that there is nothing to do.
+func ignoreNotFound(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 // sanitize replaces NUL and invalid UTF-8, which PostgreSQL rejects in text, and users and engines may supply.
 func sanitize(args []any) []any {
 	for i, arg := range args {
@@ -118,6 +142,15 @@ func (r row) into(dest ...any) error { return classify(r.scan(dest...)) }
 
 func (c conn) get(ctx context.Context, query string, args ...any) row {
 	return row{c.db.QueryRowContext(ctx, query, sanitize(args)...).Scan}
+}
+
+// getSealed reads one encrypted value and decrypts it.
+func (c conn) getSealed(ctx context.Context, label, query string, args ...any) ([]byte, error) {
+	sealed, err := scanOne[[]byte](c.get(ctx, query, args...))
+	if err != nil {
+		return nil, err
+	}
+	return c.keys.Open(label, sealed)
 }
 
 func collect[T any](ctx context.Context, c conn, scan func(row) (T, error), query string, args ...any) ([]T, error) {
@@ -212,7 +245,7 @@ func (t optionalTime) Scan(src any) error {
 	return timestamp{*t.to}.Scan(src)
 }
 
-// jsonColumn scans JSON text. Empty text leaves the value as it is.
+// jsonColumn reads and writes a value as JSON text. Scanning empty text leaves the value as it is.
 type jsonColumn[T any] struct{ to *T }
 
 func asJSON[T any](to *T) jsonColumn[T] { return jsonColumn[T]{to} }
@@ -222,4 +255,9 @@ func (d jsonColumn[T]) Scan(src any) error {
 		return json.Unmarshal([]byte(text), d.to)
 	}
 	return nil
+}
+
+func (d jsonColumn[T]) Value() (driver.Value, error) {
+	text, err := json.Marshal(d.to)
+	return string(text), err
 }

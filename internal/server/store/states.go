@@ -88,13 +88,8 @@ func (c conn) StateVersion(ctx context.Context, clusterID int64, q StateQuery) (
 
 // State returns the file of one version.
 func (c conn) State(ctx context.Context, clusterID, id int64) ([]byte, error) {
-	var sealed []byte
-	err := c.get(ctx, `SELECT sealed_state FROM state_versions WHERE cluster_id = $1 AND id = $2`,
-		clusterID, id).into(&sealed)
-	if err != nil {
-		return nil, err
-	}
-	zipped, err := c.keys.Open(stateLabel(clusterID), sealed)
+	zipped, err := c.getSealed(ctx, stateLabel(clusterID),
+		`SELECT sealed_state FROM state_versions WHERE cluster_id = $1 AND id = $2`, clusterID, id)
 	if err != nil {
 		return nil, err
 	}
@@ -202,14 +197,14 @@ func (c conn) discontinuity(ctx context.Context, clusterID int64, next tfstate.F
 	err := c.get(ctx, `SELECT s.lineage, s.serial FROM clusters c JOIN state_versions s ON s.id = c.state_id
 		WHERE c.id = $1`, clusterID).into(&current.Lineage, &current.Serial)
 	switch {
-	case errors.Is(err, ErrNotFound):
-		return "", nil
+	case err != nil:
+		return "", ignoreNotFound(err)
 	case next.Lineage != current.Lineage:
-		return "it has another lineage than the current state", err
+		return "it has another lineage than the current state", nil
 	case next.Serial < current.Serial:
-		return "it has a lower serial than the current state", err
+		return "it has a lower serial than the current state", nil
 	}
-	return "", err
+	return "", nil
 }
 
 // KeepAside stores a state that a run's engine could not save, for an admin to look at.

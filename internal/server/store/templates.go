@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -61,10 +60,6 @@ func (tx *Tx) Publish(
 	if newest.Digest == archive.Digest || err != nil && !errors.Is(err, ErrNotFound) {
 		return newest, false, err
 	}
-	variables, err := json.Marshal(t.Variables)
-	if err != nil {
-		return newest, false, err
-	}
 	err = tx.exec(ctx, `INSERT INTO archives (digest, sealed_archive, provider_locks)
 		VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 		archive.Digest, tx.keys.Seal("archives:"+archive.Digest, archive.Packed), archive.ProviderLocks)
@@ -73,7 +68,7 @@ func (tx *Tx) Publish(
 	}
 	err = tx.exec(ctx, `INSERT INTO templates (name, version, digest, variables, created_by, created_at)
 		VALUES ($1, $2, $3, $4, $5, now_us())`,
-		t.Name, newest.Version+1, archive.Digest, string(variables), t.CreatedBy)
+		t.Name, newest.Version+1, archive.Digest, asJSON(&t.Variables), t.CreatedBy)
 	if err != nil {
 		return newest, false, err
 	}

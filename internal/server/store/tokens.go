@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/api"
@@ -52,15 +51,16 @@ func (tx *Tx) TokenHistory(ctx context.Context, hash string) (anyMade, thisMade 
 
 // AddToken stores a token by its hash.
 func (tx *Tx) AddToken(ctx context.Context, t api.NewToken, hash, createdBy string) (Token, error) {
-	clusters, err := json.Marshal(append([]string{}, t.Clusters...))
-	if err != nil {
-		return Token{}, err
-	}
 	return scanToken(tx.get(ctx, `
 		INSERT INTO tokens (id, hash, user_name, role, clusters, expires_at, created_by, created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, now_us()) RETURNING `+tokenColumns,
-		"tok-"+strings.ToLower(rand.Text()[:16]), hash, t.User, string(t.Role), string(clusters), micros(t.ExpiresAt),
-		createdBy))
+		"tok-"+strings.ToLower(rand.Text()[:16]), hash, t.User, string(t.Role), patternList(t.Clusters),
+		micros(t.ExpiresAt), createdBy))
+}
+
+// patternList stores patterns of cluster names as a JSON array, also when there are none.
+func patternList(patterns []string) jsonColumn[[]string] {
+	return asJSON(new(append([]string{}, patterns...)))
 }
 
 // RevokeToken ends a token. Its hash is kept, so that it cannot come back.

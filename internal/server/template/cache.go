@@ -15,6 +15,7 @@ import (
 	"github.com/tfguard/tfguard/internal/api"
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/server/keylock"
 	"github.com/tfguard/tfguard/internal/server/store"
 )
 
@@ -36,13 +37,8 @@ type Cache struct {
 	// PolicyPaths are the server's own policy. They are read for each run.
 	PolicyPaths []string
 
-	entries sync.Map // of *entry, by digest
-}
-
-// An entry lets one caller prepare a digest while the others that want it wait.
-type entry struct {
-	lock     chan struct{}
-	prepared *Prepared
+	preparing keylock.Set // by digest
+	prepared  sync.Map    // of *Prepared, by digest
 }
 
 // Open makes the cache's directories, and clears what a crash left half done.
@@ -57,29 +53,27 @@ func (c *Cache) Open() error {
 // ServerPolicy returns the server's policy without any template's.
 func (c *Cache) ServerPolicy() (*policy.Policy, error) { return policy.Load("", c.PolicyPaths...) }
 
-// withEntry calls prepare unless the digest is ready.
-func (c *Cache) withEntry(
+// prepareOnce calls prepare unless the digest is ready. Other callers that want the digest wait for it.
+func (c *Cache) prepareOnce(
 	ctx context.Context, digest string, prepare func(dir string) (*Prepared, error),
 ) (*Prepared, error) {
-	stored, _ := c.entries.LoadOrStore(digest, &entry{lock: make(chan struct{}, 1)})
-	e, _ := stored.(*entry)
-	select {
-	case e.lock <- struct{}{}:
-		defer func() { <-e.lock }()
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	unlock, err := c.preparing.Lock(ctx, digest)
+	if err != nil {
+		return nil, err
 	}
-	if e.prepared != nil && e.prepared.isInitialised() {
-		return e.prepared, nil
+	defer unlock()
+	stored, _ := c.prepared.Load(digest)
+	if p, _ := stored.(*Prepared); p != nil && p.isInitialised() {
+		return p, nil
 	}
-	var err error
-	e.prepared, err = prepare(filepath.Join(c.Dir, templatesDir, strings.TrimPrefix(digest, "sha256:")))
-	return e.prepared, err
+	p, err := prepare(filepath.Join(c.Dir, templatesDir, strings.TrimPrefix(digest, "sha256:")))
+	c.prepared.Store(digest, p)
+	return p, err
 }
 
 // Get returns a published template, which it first fetches and initialises if this replica has not yet.
 func (c *Cache) Get(ctx context.Context, digest string) (*Prepared, error) {
-	return c.withEntry(ctx, digest, func(dir string) (*Prepared, error) {
+	return c.prepareOnce(ctx, digest, func(dir string) (*Prepared, error) {
 		if p, err := c.load(ctx, dir); err == nil && p.isInitialised() {
 			return p, nil
 		}
@@ -143,7 +137,7 @@ func (c *Cache) PrepareUpload(
 	case err == nil:
 		p, err = c.Get(ctx, archive.Digest) // with the providers that were chosen then
 	case errors.Is(err, store.ErrNotFound):
-		p, err = c.withEntry(ctx, archive.Digest, func(dir string) (*Prepared, error) {
+		p, err = c.prepareOnce(ctx, archive.Digest, func(dir string) (*Prepared, error) {
 			return c.install(ctx, staged, dir, true)
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/server/loopback"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/tfconfig"
 	"github.com/tfguard/tfguard/internal/workspace/config"
@@ -110,11 +112,12 @@ func (p *Prepared) initialise(ctx context.Context, check bool) error {
 	if err := p.checkNoEncryption(); err != nil {
 		return &InvalidError{err}
 	}
-	address, stop, err := serveEmptyState(ctx)
+	// init reads the backend, for which a 404 means that there is no state.
+	address, stop, err := loopback.Serve(ctx, http.NotFoundHandler())
 	if err != nil {
 		return err
 	}
-	defer stop()
+	defer func() { _ = stop() }()
 
 	var diagnostics bytes.Buffer
 	e := &engine.Engine{

@@ -146,7 +146,7 @@ func (a *attempt) startApplying(ctx context.Context, verdict *report.Report, var
 	return err
 }
 
-// outcome names the run's next status, given what the pipeline returned and why, if at all, it was stopped.
+// outcome picks the run's next status. verdict and err are the pipeline's; stopped is why it was stopped, or nil.
 func (a *attempt) outcome(verdict *report.Report, err, stopped error) store.Outcome {
 	o := store.Outcome{Status: api.Failed, Report: verdict, Drifted: a.drifted, Digest: a.digest}
 	is := func(target error) bool { return errors.Is(err, target) || errors.Is(stopped, target) }

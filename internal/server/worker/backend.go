@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/tfguard/tfguard/internal/server/store"
 )
@@ -19,20 +17,9 @@ import (
 // backend is the engine's `http` state backend. It has a loopback port of its
 // own, so it needs no certificate and still answers while the API drains.
 type backend struct {
-	server   *http.Server
-	address  string
+	url      string
+	stop     func() error
 	sessions sync.Map // of *session, by user name
-}
-
-func startBackend(ctx context.Context) (*backend, error) {
-	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("listen for the engine's state: %w", err)
-	}
-	b := &backend{address: "http://" + listener.Addr().String() + "/state"}
-	b.server = &http.Server{Handler: b, ReadHeaderTimeout: time.Minute}
-	go func() { _ = b.server.Serve(listener) }() // it ends with Close
-	return b, nil
 }
 
 func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -75,7 +62,7 @@ func (b *backend) open(ctx context.Context, lease *store.Lease, st *store.Store)
 }
 
 func (s *session) env() []string {
-	address := s.backend.address
+	address := s.backend.url + "/state"
 	return []string{
 		"TF_HTTP_ADDRESS=" + address, "TF_HTTP_LOCK_ADDRESS=" + address, "TF_HTTP_UNLOCK_ADDRESS=" + address,
 		"TF_HTTP_USERNAME=" + s.user, "TF_HTTP_PASSWORD=" + s.password,

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/server/keylock"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/tfstate"
 )
@@ -24,7 +24,7 @@ const orphanTimeout = time.Hour
 type runDirs struct {
 	root  string
 	store *store.Store
-	inUse sync.Map // of a channel that is closed on release, by cluster name
+	inUse keylock.Set // by cluster name
 }
 
 // A runDir contains the configuration, private files, and the id of the run that they belong to.
@@ -44,20 +44,11 @@ func (r *runDirs) orphans() string { return filepath.Join(r.root, "orphans") }
 // acquire creates the run's directory. It waits while the engine of a run that lost its lease is still stopping
 // there.
 func (r *runDirs) acquire(ctx context.Context, run store.Run) (*runDir, error) {
-	released := make(chan struct{})
-	for {
-		holder, taken := r.inUse.LoadOrStore(run.Cluster, released)
-		if !taken {
-			break
-		}
-		other, _ := holder.(chan struct{})
-		select {
-		case <-other:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
+	unlock, err := r.inUse.Lock(ctx, run.Cluster)
+	if err != nil {
+		return nil, err
 	}
-	d := &runDir{r, filepath.Join(r.active(), run.Cluster), func() { r.inUse.Delete(run.Cluster); close(released) }}
+	d := &runDir{r, filepath.Join(r.active(), run.Cluster), unlock}
 	if err := d.create(run.ID); err != nil {
 		d.unlock()
 		return nil, err
@@ -115,7 +106,8 @@ func (d *runDir) recoverState(ctx context.Context, engineEnded bool) (found bool
 	return true, err
 }
 
-// orphan moves a directory out of the way, if it is there. An engine that still works in it moves along.
+// orphan moves a directory out of the way, if it is there. An engine that is still running in it goes on
+// writing at the new path.
 func (r *runDirs) orphan(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -26,8 +26,8 @@ func (p *Pool) driftLoop() {
 		ctx, cancel := context.WithTimeout(p.draining, p.Timeouts.Lease)
 		err := p.Store.StartDriftCheck(ctx)
 		cancel()
-		if err != nil && p.draining.Err() == nil {
-			p.Log.Warn("cannot start a drift check", "error", err)
+		if err != nil {
+			p.warn("cannot start a drift check", err)
 			sleep(p.draining, p.heartbeatInterval())
 		}
 	}

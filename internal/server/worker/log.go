@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"context"
 	"strings"
 	"sync"
 	"time"
@@ -21,7 +22,8 @@ const (
 // background. Writing to it never fails and never waits for the database.
 type runLog struct {
 	*logStream
-	closing, closed chan struct{}
+	stop   context.CancelFunc
+	saving sync.WaitGroup
 
 	mu         sync.Mutex
 	secrets    redact.Secrets
@@ -39,22 +41,18 @@ type logStream struct {
 }
 
 func newRunLog(offset int64, save func(offset int64, lines []byte)) *runLog {
-	l := &runLog{closing: make(chan struct{}), closed: make(chan struct{})}
+	ctx, stop := context.WithCancel(context.Background())
+	l := &runLog{stop: stop}
 	l.logStream = l.stream()
-	go func() {
-		defer close(l.closed)
-		for last := false; !last; {
-			select {
-			case <-time.After(flushEvery):
-			case <-l.closing:
-				last = true
-			}
+	l.saving.Go(func() {
+		for open := true; open; {
+			open = sleep(ctx, flushEvery)
 			if lines := l.takeUnsaved(); len(lines) > 0 {
 				save(offset, lines)
 				offset += int64(len(lines))
 			}
 		}
-	}()
+	})
 	return l
 }
 
@@ -116,8 +114,8 @@ func (l *runLog) Close() {
 		}
 	}
 	l.mu.Unlock()
-	close(l.closing)
-	<-l.closed
+	l.stop()
+	l.saving.Wait()
 }
 
 // hide masks the values from now on.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tfguard/tfguard/internal/server/loopback"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/server/template"
 )
@@ -38,7 +39,7 @@ type Options struct {
 type Pool struct {
 	Options
 	queue   queue
-	backend *backend
+	backend backend
 	dirs    *runDirs
 
 	draining, aborted context.Context
@@ -73,11 +74,11 @@ func (p *Pool) Start(ctx context.Context, onlyServer bool) (err error) {
 		}
 	}
 	if p.Size > 0 {
-		if p.backend, err = startBackend(ctx); err != nil {
-			return err
+		if p.backend.url, p.backend.stop, err = loopback.Serve(ctx, &p.backend); err != nil {
+			return fmt.Errorf("listen for the engine's state: %w", err)
 		}
 		if err := p.queue.client.Start(context.WithoutCancel(ctx)); err != nil {
-			return errors.Join(fmt.Errorf("start the workers: %w", err), p.backend.server.Close())
+			return errors.Join(fmt.Errorf("start the workers: %w", err), p.backend.stop())
 		}
 	}
 	p.background.Go(p.reapLoop)
@@ -96,18 +97,16 @@ func (p *Pool) outageLimit() time.Duration { return p.Timeouts.Lease * 2 / 3 }
 func (p *Pool) reapLoop() {
 	for sleep(p.draining, p.heartbeatInterval()) {
 		ctx, cancel := context.WithTimeout(p.draining, p.Timeouts.Lease)
-		if err := p.Store.Reap(ctx, p.Timeouts); err != nil && p.draining.Err() == nil {
-			p.Log.Warn("cannot look for overdue runs", "error", err)
-		}
+		err := p.Store.Reap(ctx, p.Timeouts)
+		p.warn("cannot look for overdue runs", err)
 		p.sweep(ctx)
 		cancel()
 	}
 }
 
 func (p *Pool) sweep(ctx context.Context) {
-	if err := p.dirs.sweep(ctx); err != nil && p.draining.Err() == nil {
-		p.Log.Warn("cannot clear the directory of a dead run", "error", err)
-	}
+	err := p.dirs.sweep(ctx)
+	p.warn("cannot clear the directory of a dead run", err)
 }
 
 // Drain takes no more runs, requeues those that are planning, and waits for those that are applying.
@@ -117,7 +116,7 @@ func (p *Pool) Drain(ctx context.Context) error {
 	if p.Size == 0 {
 		return nil
 	}
-	return errors.Join(p.queue.client.Stop(ctx), p.backend.server.Close())
+	return errors.Join(p.queue.client.Stop(ctx), p.backend.stop())
 }
 
 // Abort interrupts the applies that Drain waits for. Their engines still get to save state.
@@ -130,6 +129,13 @@ func sleep(ctx context.Context, d time.Duration) bool {
 		return true
 	case <-ctx.Done():
 		return false
+	}
+}
+
+// warn logs the failure of a background task, unless a drain has caused it.
+func (p *Pool) warn(message string, err error) {
+	if err != nil && p.draining.Err() == nil {
+		p.Log.Warn(message, "error", err)
 	}
 }
 

@@ -19,8 +19,6 @@ func (p *Pool) pruneLoop() {
 		if removed != (store.Pruned{}) {
 			p.Log.Info("pruned", "logs", removed.Logs, "plans", removed.Plans)
 		}
-		if err != nil && p.draining.Err() == nil {
-			p.Log.Warn("cannot remove old logs and plans", "error", err)
-		}
+		p.warn("cannot remove old logs and plans", err)
 	}
 }
