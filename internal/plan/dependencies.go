@@ -21,21 +21,17 @@ func (p *Plan) Dependencies() (*Dependencies, error) {
 }
 
 func (d *Dependencies) scan(s *scanner) {
-	s.members(func(name []byte) {
-		switch string(name) {
-		case "resources":
-			s.resources(func(address []byte, place span) {
-				// A deposed object follows the current one, under the same address.
-				if known, wanted := d.objects[string(address)]; wanted && known.length == 0 {
-					d.objects[string(address)] = place
-				}
-			})
-		case "child_modules":
-			s.array(func() { d.scan(s) })
-		default:
-			s.skip()
-		}
+	s.object(readers{
+		"resources":     func() { s.resources(d.add) },
+		"child_modules": func() { s.array(func() { d.scan(s) }) },
 	})
+}
+
+func (d *Dependencies) add(address []byte, place span) {
+	// A deposed object follows the current one, under the same address.
+	if known, wanted := d.objects[string(address)]; wanted && known.length == 0 {
+		d.objects[string(address)] = place
+	}
 }
 
 // Of returns the blocks that the object depends on, directly or not, as addresses with no keys.

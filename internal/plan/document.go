@@ -88,15 +88,9 @@ func (d *document) readField(name string) {
 
 func (d *document) readConfiguration() {
 	d.field("root_module", func() {
-		d.members(func(name []byte) {
-			switch string(name) {
-			case "variables":
-				d.plan.declaredVariables = d.locate(d.skip)
-			case "resources":
-				d.array(d.discard)
-			default:
-				d.skip()
-			}
+		d.object(readers{
+			"variables": func() { d.plan.declaredVariables = d.locate(d.skip) },
+			"resources": func() { d.array(d.discard) },
 		})
 	})
 }

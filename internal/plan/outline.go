@@ -54,43 +54,30 @@ func (p *Plan) Outline() (*Module, error) {
 
 func (m *Module) scan(s *scanner) {
 	m.resources, m.Calls = map[string]span{}, map[string]*Module{}
-	s.members(func(name []byte) {
-		switch string(name) {
-		case "resources":
-			s.resources(func(address []byte, place span) { m.resources[string(address)] = place })
-		case "outputs":
-			m.outputs = s.locate(s.skip)
-		case "module_calls":
+	s.object(readers{
+		"resources": func() { s.resources(func(address []byte, place span) { m.resources[string(address)] = place }) },
+		"outputs":   func() { m.outputs = s.locate(s.skip) },
+		"module_calls": func() {
 			s.members(func(name []byte) {
 				child := &Module{plan: m.plan}
 				m.Calls[string(name)] = child
 				child.scanCall(s)
 			})
-		default:
-			s.skip()
-		}
+		},
 	})
 }
 
 func (m *Module) scanCall(s *scanner) {
-	s.members(func(name []byte) {
-		switch string(name) {
-		case "source":
-			m.Source = s.interned()
-		case "expressions":
-			m.inputs = s.locate(s.skip)
-		case "for_each_expression":
-			m.Repeated, m.forEach = true, s.locate(s.skip)
-		case "count_expression":
+	s.object(readers{
+		"source":              func() { m.Source = s.interned() },
+		"expressions":         func() { m.inputs = s.locate(s.skip) },
+		"depends_on":          func() { s.array(func() { m.dependsOn = append(m.dependsOn, s.interned()) }) },
+		"module":              func() { m.scan(s) },
+		"for_each_expression": func() { m.Repeated, m.forEach = true, s.locate(s.skip) },
+		"count_expression": func() {
 			m.Repeated = true
 			s.skip()
-		case "depends_on":
-			s.array(func() { m.dependsOn = append(m.dependsOn, s.interned()) })
-		case "module":
-			m.scan(s)
-		default:
-			s.skip()
-		}
+		},
 	})
 }
 

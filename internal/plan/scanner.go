@@ -144,6 +144,20 @@ func (s *scanner) members(visit func(name []byte)) {
 	s.token()
 }
 
+// readers holds, by a member's name, the function that consumes its value.
+type readers map[string]func()
+
+// object reads the members that have a reader, and skips the others. Use fields where a verdict depends on them.
+func (s *scanner) object(known readers) {
+	s.members(func(name []byte) {
+		if read, ok := known[string(name)]; ok {
+			read()
+		} else {
+			s.skip()
+		}
+	})
+}
+
 // fields calls visit for each member that has one of the names, and other for the rest.
 // JSON readers disagree on a name that is repeated or in another case, so it is an error.
 func (s *scanner) fields(names []string, visit func(name string), other func()) {
@@ -207,16 +221,12 @@ func (s *scanner) interned() string {
 	return shared
 }
 
+// boolean reads true or false; null is false.
 func (s *scanner) boolean() bool {
-	if s.peek() == 'f' {
-		s.token()
+	if s.peek() != 'f' && !s.expect('t', "true or false") {
 		return false
 	}
-	if !s.expect('t', "true or false") {
-		return false
-	}
-	s.token()
-	return true
+	return s.value().Kind() == 't'
 }
 
 // locate consumes the next value with read, and returns its position if it is an object.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (a allow) whyInactive(intent Intent, objects int) string {
 	switch {
 	case intent.Strict:
 		return "was ignored, because strict mode is on"
-	case a.lastDay != nil && !intent.now().Before(a.lastDay.AddDate(0, 0, 1)):
+	case a.lastDay != nil && !cmp.Or(intent.Now, time.Now()).Before(a.lastDay.AddDate(0, 0, 1)):
 		return "expired on " + a.lastDay.Format(time.DateOnly)
 	case a.max != nil && objects > *a.max:
 		return fmt.Sprintf("waives nothing here: its max is %d, and it matches %d", *a.max, objects)

@@ -24,13 +24,6 @@ type Intent struct {
 	Now time.Time
 }
 
-func (i Intent) now() time.Time {
-	if i.Now.IsZero() {
-		return time.Now()
-	}
-	return i.Now
-}
-
 // Judgement is the outcome of judging a file of plans.
 type Judgement struct {
 	Verdict  report.Verdict
@@ -67,10 +60,7 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 		if err != nil {
 			return nil, err
 		}
-		protections, changes := p.protected(pl, intent.Cluster, findings)
-		for _, c := range changes {
-			isProtected[c] = true
-		}
+		protections := p.protectFindings(pl, intent.Cluster, findings, isProtected)
 		j.Findings = append(append(j.Findings, findings...), protections...)
 	}
 	slices.SortStableFunc(j.Findings, compareFindings)

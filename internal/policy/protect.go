@@ -28,25 +28,21 @@ func destructiveActions() []plan.Action {
 	return []plan.Action{plan.Delete, plan.Replace, plan.Forget, plan.Update}
 }
 
-func (p protect) covers(c *plan.Change, action plan.Action, cluster string) bool {
-	return p.matches(subjectOf(c, cluster).withAction(action)) ||
-		c.Moved() && p.matches(formerSubject(c, cluster).withAction(action))
-}
-
 func (p protect) finding(c *plan.Change, message string) report.Finding {
 	f := newFinding(c, p.Name, report.ResultRefused, message)
 	f.Reason = p.reason
 	return f
 }
 
-// protected returns the findings of the protect blocks, given the plan's other
-// findings, and the changes whose destruction may not be waived.
-func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Finding) ([]report.Finding, []*plan.Change) {
+// protectFindings returns the findings of the protect blocks, given the plan's other
+// findings. It adds to isProtected the changes whose destruction may not be waived.
+func (p *Policy) protectFindings(
+	pl *plan.Plan, cluster string, others []report.Finding, isProtected map[*plan.Change]bool,
+) []report.Finding {
 	if len(p.protects) == 0 {
-		return nil, nil
+		return nil
 	}
 	var findings []report.Finding
-	var changes []*plan.Change
 	destructive := map[*plan.Change]bool{}
 	for _, f := range others {
 		destructive[f.Change] = destructive[f.Change] || f.Waivable
@@ -59,7 +55,7 @@ func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Findin
 			switch {
 			case (destructive[c] || c.Action == plan.Forget) && block.covers(c, c.Action, cluster):
 				findings = append(findings, block.finding(c, describeProtection(c)))
-				changes = append(changes, c)
+				isProtected[c] = true
 			case c.Moved() && p.movesOutOfProtection(block, c, cluster):
 				findings = append(findings, block.finding(c,
 					fmt.Sprintf("is protected as %s, and would lose that by moving; protect the new address too",
@@ -67,7 +63,7 @@ func (p *Policy) protected(pl *plan.Plan, cluster string, others []report.Findin
 			}
 		}
 	}
-	return append(findings, p.vanished(pl, cluster)...), changes
+	return append(findings, p.vanished(pl, cluster)...)
 }
 
 func describeProtection(c *plan.Change) string {

@@ -131,8 +131,7 @@ func (p *Policy) rulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
 	rules, err := p.packRulesFor(c, intent)
 	for i := range p.rules {
 		r := &p.rules[i]
-		// A rule that selects the old address still applies to a moved object.
-		if r.matches(subjectOf(c, intent.Cluster)) || c.Moved() && r.matches(formerSubject(c, intent.Cluster)) {
+		if r.covers(c, c.Action, intent.Cluster) {
 			rules = append(rules, r)
 		}
 	}

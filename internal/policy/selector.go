@@ -29,13 +29,10 @@ func subjectOf(c *plan.Change, cluster string) subject {
 	return subject{address: c.Address, resourceType: c.Type, action: c.Action, cluster: cluster}
 }
 
-// formerSubject is the change at the object's address before it moved. A move can change the type.
+// formerSubject is a moved object's change at its old address. A move can change the type.
 func formerSubject(c *plan.Change, cluster string) subject {
-	s := subjectOf(c, cluster)
-	if c.Moved() {
-		s.address, s.resourceType = c.PreviousAddress, cmp.Or(addr.Parse(c.PreviousAddress).Type(), c.Type)
-	}
-	return s
+	formerType := cmp.Or(addr.Parse(c.PreviousAddress).Type(), c.Type)
+	return subject{address: c.PreviousAddress, resourceType: formerType, action: c.Action, cluster: cluster}
 }
 
 func (s subject) withAction(action plan.Action) subject {
@@ -47,6 +44,13 @@ func (s selector) matches(x subject) bool {
 	selects := func(patterns []string, text string) bool { return patterns == nil || glob.MatchAny(patterns, text) }
 	return selects(s.types, x.resourceType) && selects(s.actions, string(x.action)) && selects(s.clusters, x.cluster) &&
 		(s.addresses == nil || coversAddress(s.addresses, x.address))
+}
+
+// covers reports whether the selector matches the action on c's object.
+// One that selects the old address still applies to a moved object.
+func (s selector) covers(c *plan.Change, action plan.Action, cluster string) bool {
+	return s.matches(subjectOf(c, cluster).withAction(action)) ||
+		c.Moved() && s.matches(formerSubject(c, cluster).withAction(action))
 }
 
 // coversAddress matches as -target does: the address itself, or the module or resource that it lies in.

@@ -6,6 +6,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
@@ -84,15 +85,9 @@ func (r *Report) With(result Result) []Finding {
 
 // Overridable reports whether --allow-destroy with the fingerprint would turn this refusal into an allowed run.
 func (r *Report) Overridable() bool {
-	for _, f := range r.With(ResultRefused) {
-		if !f.Waivable {
-			return false
-		}
-	}
-	return r.Refused() && !r.Strict
+	unwaivable := func(f Finding) bool { return f.Result == ResultRefused && !f.Waivable }
+	return r.Refused() && !r.Strict && !slices.ContainsFunc(r.Findings, unwaivable)
 }
-
-// FingerprintLifts is Overridable.
 
 // Counts puts the summary in words: "1 to create, 2 to replace".
 func (r *Report) Counts() string {

@@ -43,7 +43,7 @@ func (d *Declarations) add(block *hcl.Block) {
 		}
 		return
 	case "module":
-		if source := text(block.Body, "source"); source != "" {
+		if source := constant(block.Body, "source", ""); source != "" {
 			d.Sources[block.Labels[0]] = source
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
@@ -110,10 +109,10 @@ func (m *Module) readVariable(block *hcl.Block) error {
 	if expr := hclfile.Attribute(block.Body, "default"); expr != nil {
 		v.Default = expr
 	}
-	v.Sensitive = flag(block.Body, "sensitive", v.Sensitive)
-	v.Ephemeral = flag(block.Body, "ephemeral", v.Ephemeral)
+	v.Sensitive = constant(block.Body, "sensitive", v.Sensitive)
+	v.Ephemeral = constant(block.Body, "ephemeral", v.Ephemeral)
 	m.Variables[block.Labels[0]] = v
-	m.HasConstVariables = m.HasConstVariables || flag(block.Body, "const", false)
+	m.HasConstVariables = m.HasConstVariables || constant(block.Body, "const", false)
 	return nil
 }
 
@@ -131,7 +130,7 @@ func checkJSONType(expr hcl.Expression) error {
 }
 
 func (m *Module) readSettings(body hcl.Body) {
-	if constraint := text(body, "required_version"); constraint != "" {
+	if constraint := constant(body, "required_version", ""); constraint != "" {
 		m.RequiredVersions = append(m.RequiredVersions, constraint)
 	}
 	for _, encryption := range blocks(body, header("encryption")) {
@@ -147,7 +146,7 @@ func (m *Module) readSettings(body hcl.Body) {
 		}
 		m.Backend = "cloud"
 		for _, workspaces := range blocks(block.Body, header("workspaces")) {
-			m.CloudWorkspace = text(workspaces.Body, "name")
+			m.CloudWorkspace = constant(workspaces.Body, "name", "")
 		}
 	}
 }
@@ -161,30 +160,12 @@ func blocks(body hcl.Body, headers ...hcl.BlockHeaderSchema) hcl.Blocks {
 	return content.Blocks
 }
 
-// constant returns an attribute's value if it is a constant of the type.
-func constant(body hcl.Body, name string, t cty.Type) (cty.Value, bool) {
+// constant returns an attribute's value if it is a constant of the type, and otherwise the fallback.
+func constant[T string | bool](body hcl.Body, name string, fallback T) T {
+	var value T
 	expr := hclfile.Attribute(body, name)
-	if expr == nil {
-		return cty.NilVal, false
+	if expr == nil || gohcl.DecodeExpression(expr, nil, &value).HasErrors() {
+		return fallback
 	}
-	value, diags := expr.Value(nil)
-	if diags.HasErrors() {
-		return cty.NilVal, false
-	}
-	value, err := convert.Convert(value, t)
-	return value, err == nil && !value.IsNull()
-}
-
-func text(body hcl.Body, name string) string {
-	if value, ok := constant(body, name, cty.String); ok {
-		return value.AsString()
-	}
-	return ""
-}
-
-func flag(body hcl.Body, name string, otherwise bool) bool {
-	if value, ok := constant(body, name, cty.Bool); ok {
-		return value.True()
-	}
-	return otherwise
+	return value
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tfguard/tfguard/internal/fileutil"
 )
 
 // Tree finds the directories of the modules that a root module calls.
@@ -35,19 +37,12 @@ func (t *Tree) Dir(callerDir, key, source string) string {
 func (t *Tree) readManifest() map[string]string {
 	installed := map[string]string{}
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, err := os.ReadFile(filepath.Join(t.resolve(t.dataDir), "modules", "modules.json"))
+	data, err := os.ReadFile(filepath.Join(fileutil.Resolve(t.root, t.dataDir), "modules", "modules.json"))
 	if err != nil || json.Unmarshal(data, &manifest) != nil {
 		return installed
 	}
 	for _, m := range manifest.Modules {
-		installed[m.Key] = t.resolve(m.Dir)
+		installed[m.Key] = fileutil.Resolve(t.root, m.Dir)
 	}
 	return installed
-}
-
-func (t *Tree) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(t.root, path)
 }

@@ -71,11 +71,7 @@ func unpackSettings(packed []byte) (settings map[string]json.RawMessage, err err
 	if err != nil {
 		return nil, err
 	}
-	value, err := msgpack.Unmarshal(packed, shape)
-	if err != nil {
-		return nil, err
-	}
-	text, err := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
+	text, err := toJSON(packed, shape)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +84,20 @@ func (p Plan) Variables() map[string]json.RawMessage {
 	values := map[string]json.RawMessage{}
 	for _, field := range p.message.fields(planVariables, protowire.BytesType) {
 		entry := contentOf(field)
-		value, err := msgpack.Unmarshal(entry.child(entryValue).child(valueMsgpack), cty.DynamicPseudoType)
+		text, err := toJSON(entry.child(entryValue).child(valueMsgpack), cty.DynamicPseudoType)
 		if err != nil {
 			continue // the engine still reads it from the plan file
 		}
-		if text, err := (ctyjson.SimpleJSONValue{Value: value}).MarshalJSON(); err == nil {
-			values[string(entry.child(entryKey))] = text
-		}
+		values[string(entry.child(entryKey))] = text
 	}
 	return values
+}
+
+// toJSON converts a value from the engine's msgpack.
+func toJSON(packed []byte, shape cty.Type) ([]byte, error) {
+	value, err := msgpack.Unmarshal(packed, shape)
+	if err != nil {
+		return nil, err
+	}
+	return ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
 }

@@ -18,14 +18,6 @@ var errNull = errors.New("an operand is null")
 
 func null() cty.Value { return cty.NullVal(cty.DynamicPseudoType) }
 
-// orNull turns errNull into a null value, so that one element does not fail a whole collection.
-func orNull(v cty.Value, err error) (cty.Value, error) {
-	if errors.Is(err, errNull) {
-		return null(), nil
-	}
-	return v, err
-}
-
 func fail(e hclsyntax.Expression, summary, detail string) (cty.Value, error) {
 	return cty.NilVal, hclfile.Problem(e.Range(), summary, detail)
 }
@@ -89,6 +81,18 @@ func (ev evaluator) eval(e hclsyntax.Expression) (cty.Value, error) {
 	default:
 		return fail(e, "Unsupported expression", "A rule cannot use this kind of expression.")
 	}
+}
+
+// element evaluates and charges one part of a collection or a message. It turns
+// errNull into a null value, so that one part does not fail the whole.
+func (ev *evaluator) element(e hclsyntax.Expression) (cty.Value, error) {
+	v, err := ev.eval(e)
+	if errors.Is(err, errNull) {
+		v = null()
+	} else if err != nil {
+		return cty.NilVal, err
+	}
+	return v, ev.charge(e, v)
 }
 
 // typed evaluates e to a value of a primitive type that is not null.

@@ -121,10 +121,7 @@ func (ev *evaluator) render(e hclsyntax.Expression) (string, error) {
 		}
 		return text.String(), nil
 	}
-	v, err := orNull(ev.eval(e))
-	if err == nil {
-		err = ev.charge(e, v)
-	}
+	v, err := ev.element(e)
 	if err != nil {
 		return "", err
 	}

@@ -29,11 +29,8 @@ func (b *builder) unmarkControl(v cty.Value) (cty.Value, bool) {
 
 // add evaluates one element; key is nil for a tuple's.
 func (b *builder) add(ev *evaluator, key, value hclsyntax.Expression) error {
-	v, err := orNull(ev.eval(value))
+	v, err := ev.element(value)
 	if err != nil {
-		return err
-	}
-	if err := ev.charge(value, v); err != nil {
 		return err
 	}
 	if key == nil {

@@ -12,27 +12,24 @@ import (
 // reference evaluates e, and reports whether it names something that exists.
 // An attribute that does not exist reads as null.
 func (ev evaluator) reference(e hclsyntax.Expression) (v cty.Value, exists bool, err error) {
-	v, exists, err = ev.follow(e)
+	v, exists, err = ev.follow(e, nil)
 	if err != nil {
 		return cty.NilVal, false, err
 	}
 	return ev.markSecrets(v), exists, nil
 }
 
-func (ev evaluator) follow(e hclsyntax.Expression) (cty.Value, bool, error) {
+// follow evaluates e and then takes the steps from its value.
+func (ev evaluator) follow(e hclsyntax.Expression, steps hcl.Traversal) (cty.Value, bool, error) {
 	switch e := e.(type) {
 	case *hclsyntax.AnonSymbolExpr:
-		return ev.item, true, nil
+		return traverse(ev.item, steps)
 	case *hclsyntax.ParenthesesExpr:
-		return ev.follow(e.Expression)
+		return ev.follow(e.Expression, steps)
 	case *hclsyntax.ScopeTraversalExpr:
-		return ev.variable(e.Traversal.RootName(), e.Traversal[1:])
+		return ev.variable(e.Traversal.RootName(), append(slices.Clip(e.Traversal[1:]), steps...))
 	case *hclsyntax.RelativeTraversalExpr:
-		source, _, err := ev.follow(e.Source)
-		if err != nil {
-			return cty.NilVal, false, err
-		}
-		return traverse(source, e.Traversal)
+		return ev.follow(e.Source, append(slices.Clip(e.Traversal), steps...))
 	case *hclsyntax.IndexExpr:
 		key, err := ev.eval(e.Key)
 		if err == nil {
@@ -41,18 +38,14 @@ func (ev evaluator) follow(e hclsyntax.Expression) (cty.Value, bool, error) {
 		if err != nil {
 			return cty.NilVal, false, err
 		}
-		step := hcl.Traversal{hcl.TraverseIndex{Key: key, SrcRange: e.BracketRange}}
-		if root, ok := e.Collection.(*hclsyntax.ScopeTraversalExpr); ok {
-			return ev.variable(root.Traversal.RootName(), slices.Concat(root.Traversal[1:], step))
-		}
-		collection, _, err := ev.follow(e.Collection)
+		index := hcl.Traversal{hcl.TraverseIndex{Key: key, SrcRange: e.BracketRange}}
+		return ev.follow(e.Collection, append(index, steps...))
+	default:
+		v, err := ev.eval(e)
 		if err != nil {
 			return cty.NilVal, false, err
 		}
-		return traverse(collection, step)
-	default:
-		v, err := ev.eval(e)
-		return v, true, err
+		return traverse(v, steps)
 	}
 }
 

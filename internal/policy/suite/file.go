@@ -51,18 +51,13 @@ type pattern struct {
 // find returns the test files at or below the paths, each once.
 func find(paths []string) ([]string, error) {
 	var files []string
-	var engineTests bool
 	for _, root := range paths {
 		info, err := os.Stat(root)
 		if err != nil {
 			return nil, err
 		}
 		if !info.IsDir() {
-			if isEngineTest(root) {
-				engineTests = true
-			} else {
-				files = append(files, filepath.Clean(root))
-			}
+			files = append(files, filepath.Clean(root))
 			continue
 		}
 		err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -71,22 +66,22 @@ func find(paths []string) ([]string, error) {
 				return fmt.Errorf("%s: %w", root, err)
 			case hidden && entry.IsDir():
 				return fs.SkipDir
-			case !hidden && !entry.IsDir() && strings.HasSuffix(name, "_test.hcl"):
+			case !hidden && !entry.IsDir() && strings.HasSuffix(name, "_test.hcl"), isEngineTest(name):
 				files = append(files, filepath.Join(root, name))
 			}
-			engineTests = engineTests || isEngineTest(name)
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	if len(files) == 0 && engineTests {
+	tests := slices.DeleteFunc(slices.Clone(files), isEngineTest)
+	if len(tests) == 0 && len(files) > 0 {
 		return nil, errors.New("found no test: `tfguard test` is tfguard's own and reads *_test.hcl; " +
 			"the *.tftest.hcl files here are for `terraform test` or `tofu test`")
 	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
+	slices.Sort(tests)
+	return slices.Compact(tests), nil
 }
 
 func isEngineTest(name string) bool {
@@ -131,14 +126,6 @@ func (t *test) validate() hcl.Diagnostics {
 		}
 	}
 	return nil
-}
-
-// resolve returns a path that the test gives, which is relative to its file.
-func (t *test) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(t.dir(), path)
 }
 
 func (t *test) dir() string { return filepath.Dir(t.Place.Filename) }

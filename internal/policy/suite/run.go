@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
@@ -142,7 +143,7 @@ func (r *runner) judge(ctx context.Context, t *test) (*policy.Judgement, error) 
 		}
 		r.packs[t.dir()] = packs
 	}
-	file, err := plan.Open(t.resolve(t.Plan))
+	file, err := plan.Open(fileutil.Resolve(t.dir(), t.Plan))
 	if err != nil {
 		return nil, fmt.Errorf("the plan %s: %w", t.Plan, err)
 	}
@@ -167,7 +168,7 @@ func (r *runner) policyOf(t *test) (p *policy.Policy, err error) {
 	if t.Policy != nil {
 		paths := make([]string, len(*t.Policy))
 		for i, path := range *t.Policy {
-			paths[i] = t.resolve(path)
+			paths[i] = fileutil.Resolve(t.dir(), path)
 		}
 		key, load = fmt.Sprintf("%q", paths), func() (*policy.Policy, error) { return policy.Load("", paths...) }
 	}

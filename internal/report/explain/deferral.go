@@ -15,16 +15,15 @@ func (e *explainer) deferral(c *plan.Change) (o origin) {
 	a := addr.Parse(c.Address)
 	if c.Reason != tfjson.ActionReasonReadBecauseDependencyPending {
 		for _, path := range e.unknownArguments(c) {
-			r, _ := e.config.argument(a, path)
-			o.upstreams = append(o.upstreams, e.upstreams(c, r.targets, unknownValue)...)
+			o.upstreams = append(o.upstreams, e.upstreams(c, e.config.argument(a, path).targets, unknownValue)...)
 		}
 		if len(o.upstreams) > 0 {
 			return o
 		}
 	}
-	for _, w := range e.dependsOnClauses(c) {
-		if upstreams := e.upstreams(c, w.targets, anyChange); len(upstreams) > 0 {
-			o.upstreams, o.deferredBy = append(o.upstreams, upstreams...), w.block
+	for _, clause := range e.dependsOnClauses(c) {
+		if upstreams := e.upstreams(c, clause.targets, anyChange); len(upstreams) > 0 {
+			o.upstreams, o.deferredBy = append(o.upstreams, upstreams...), clause.block
 		}
 	}
 	// A data source also waits for each resource that it names itself.
@@ -89,6 +88,6 @@ func appendContents(targets []target, prefix string, m *plan.Module) []target {
 	for name, child := range m.Calls {
 		targets = appendContents(targets, prefix+".module."+name, child)
 	}
-	slices.SortFunc(targets, func(a, b target) int { return strings.Compare(a.pattern, b.pattern) })
+	slices.SortFunc(targets, compareTargets)
 	return targets
 }

@@ -12,15 +12,15 @@ import (
 func (e *explainer) matchByOldValue(upstreams []upstream, texts []string) []upstream {
 	var proven []upstream
 	seen := map[*plan.Change]bool{}
-	for _, l := range upstreams {
-		changes := []*plan.Change{l.change}
-		if l.group != nil {
-			changes = e.owners(l.group, texts)
+	for _, up := range upstreams {
+		changes := []*plan.Change{up.change}
+		if up.group != nil {
+			changes = e.owners(up.group, texts)
 		}
 		for _, c := range changes {
-			if !seen[c] && mentions(texts, e.lostValues(c, l.attribute)) {
+			if !seen[c] && mentions(texts, e.lostValues(c, up.attribute)) {
 				seen[c] = true
-				proven = append(proven, upstream{change: c, attribute: e.matchedAttribute(c, l.attribute, texts)})
+				proven = append(proven, upstream{change: c, attribute: e.matchedAttribute(c, up.attribute, texts)})
 			}
 		}
 	}
@@ -37,10 +37,7 @@ func (e *explainer) matchedAttribute(c *plan.Change, attribute string, texts []s
 // lostValues returns the old values of an attribute, or of all of them, that c makes unknown.
 func (e *explainer) lostValues(c *plan.Change, attribute string) []string {
 	before, after := e.diff(e.predecessor(c)).Before, e.diff(c).After
-	if attribute != "" {
-		before, after = before.At(attribute), after.At(attribute)
-	}
-	return valuesMadeUnknown(before, after)
+	return valuesMadeUnknown(attributeOf(before, attribute), attributeOf(after, attribute))
 }
 
 // owners returns each member of a group that is the only one to lose one of the texts, or a word of one.
@@ -78,20 +75,15 @@ func (e *explainer) refersToAll(c *plan.Change, upstreams []upstream) bool {
 		return true
 	}
 	r, _ := e.config.arguments(at, block.Arguments, nil)
-	var visible []string
-	for _, t := range r.targets {
-		visible = append(visible, addr.Parse(t.pattern).Block())
+	visible := blocksOf(r.targets)
+	for _, clause := range e.dependsOnClauses(c) {
+		visible = append(visible, blocksOf(clause.targets)...)
 	}
-	for _, w := range e.dependsOnClauses(c) {
-		for _, t := range w.targets {
-			visible = append(visible, addr.Parse(t.pattern).Block())
+	return !slices.ContainsFunc(upstreams, func(up upstream) bool {
+		if up.group != nil {
+			up.change = up.group.changes[0]
 		}
-	}
-	return !slices.ContainsFunc(upstreams, func(l upstream) bool {
-		if l.group != nil {
-			l.change = l.group.changes[0]
-		}
-		return !slices.Contains(visible, addr.Parse(l.change.Address).Block())
+		return !slices.Contains(visible, addr.Parse(up.change.Address).Block())
 	})
 }
 
@@ -110,20 +102,20 @@ func (e *explainer) copiedFrom(c *plan.Change, r resolved, before, after plan.No
 		return e.deletedReferences(r, was)
 	}
 	var upstreams []upstream
-	for _, l := range e.upstreams(c, r.targets, modification) {
-		if l.change == nil || l.attribute == "" {
+	for _, up := range e.upstreams(c, r.targets, modification) {
+		if up.change == nil || up.attribute == "" {
 			continue
 		}
-		d := e.diff(l.change)
-		from, ok := d.Before.At(l.attribute).Scalar()
-		to, known := d.After.At(l.attribute).Scalar()
+		d := e.diff(up.change)
+		from, ok := d.Before.At(up.attribute).Scalar()
+		to, known := d.After.At(up.attribute).Scalar()
 		if !ok || !known || from == "" || !mentions(was, []string{from}) {
 			continue
 		}
 		for i := range was {
 			was[i] = strings.ReplaceAll(was[i], from, to)
 		}
-		upstreams = append(upstreams, l)
+		upstreams = append(upstreams, up)
 	}
 	if len(without(now, was)) > 0 {
 		return nil

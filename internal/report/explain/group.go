@@ -17,19 +17,20 @@ func allKeys(a addr.Address) string {
 }
 
 // numbered reports whether a key may be a position in a list: a count index, or a for_each key of digits.
-func numbered(key string) bool { return len(key) > 2 && digits(strings.Trim(key, `[]"`)) }
-
-func digits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func numbered(key string) bool {
+	text := strings.Trim(key, `[]"`)
+	return len(key) > 2 && text != "" && strings.Trim(text, "0123456789") == ""
+}
 
 // group is the changed instances of one block, in one instance of its module or in several.
 type group struct {
 	changes []*plan.Change
 
 	// These are filled in on first use.
-	owners     map[string]*plan.Change
-	deleted    map[string]*plan.Change
-	links      map[effect]*link
-	newObjects *int
+	owners       map[string]*plan.Change
+	deleted      map[string]*plan.Change
+	links        [effectCount]*link
+	hasNewObject *bool
 }
 
 // group returns the changes that match an address. A missing key, and any key after it, matches every key.

@@ -45,8 +45,7 @@ func (e *explainer) inputs(c *plan.Change) (o origin) {
 		if !after.HasUnknown() && mayEqual(before, after) && len(paths) > 1 {
 			continue // providers list paths that only differ as null does from empty
 		}
-		r, _ := e.config.argument(a, path)
-		r = e.verified(c, r)
+		r := e.verified(c, e.config.argument(a, path))
 		var found origin
 		if edited(before, after) {
 			found.upstreams = e.copiedFrom(c, r, before, after)
@@ -102,11 +101,7 @@ func (e *explainer) verified(c *plan.Change, r resolved) resolved {
 	if !r.fromSource || e.config.sourceIsExact(addr.Parse(c.Address)) {
 		return r
 	}
-	var blocks []string
-	for _, t := range r.targets {
-		blocks = append(blocks, addr.Parse(t.pattern).Block())
-	}
-	if len(without(blocks, e.dependsOn(c))) > 0 {
+	if len(without(blocksOf(r.targets), e.dependsOn(c))) > 0 {
 		return resolved{hidden: true}
 	}
 	return r
@@ -127,7 +122,7 @@ func (e *explainer) stateDependencies(c *plan.Change) []target {
 }
 
 // upstreams returns the changes among the targets that have the effect.
-func (e *explainer) upstreams(c *plan.Change, targets []target, n effect) []upstream {
+func (e *explainer) upstreams(c *plan.Change, targets []target, wanted effect) []upstream {
 	var upstreams []upstream
 	for _, t := range targets {
 		g := e.group(t.pattern)
@@ -136,8 +131,8 @@ func (e *explainer) upstreams(c *plan.Change, targets []target, n effect) []upst
 		}
 		switch {
 		case len(g.changes) > 1:
-			upstreams = append(upstreams, upstream{group: g, effect: n, attribute: t.attribute})
-		case g.changes[0] != c && e.hasEffect(g.changes[0], n, t.attribute):
+			upstreams = append(upstreams, upstream{group: g, effect: wanted, attribute: t.attribute})
+		case g.changes[0] != c && e.hasEffect(g.changes[0], wanted, t.attribute):
 			upstreams = append(upstreams, upstream{change: g.changes[0], attribute: t.attribute})
 		}
 	}
@@ -158,9 +153,9 @@ func (e *explainer) unknownFrom(c *plan.Change, r resolved, path []string) origi
 	}
 	// The old value shows which of several it was made from.
 	if proven := e.matchByOldValue(slices.Concat(upstreams, suspects), old); len(proven) > 0 {
-		for _, l := range upstreams {
-			if l.change != nil && l.attribute != "" && e.predecessor(l.change) == nil {
-				proven = append(proven, l) // it is new, so it has no old value to match
+		for _, up := range upstreams {
+			if up.change != nil && up.attribute != "" && e.predecessor(up.change) == nil {
+				proven = append(proven, up) // it is new, so it has no old value to match
 			}
 		}
 		return origin{upstreams: proven}

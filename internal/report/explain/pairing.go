@@ -123,19 +123,16 @@ func (p pairing) findMatch(n *candidate) *plan.Change {
 // references. It reports false if the create takes a value from an object that is new.
 func (p pairing) requiredFacts(k *objectIndex, n *candidate) (facts []fact, ok bool) {
 	for _, in := range n.inputs {
-		if in.group.newObjects == nil {
-			in.group.newObjects = new(0)
-			for _, c := range in.group.changes {
-				if c.Action == plan.Create && p.predecessor(c) == nil {
-					*in.group.newObjects++
-				}
-			}
+		if in.group.hasNewObject == nil {
+			in.group.hasNewObject = new(slices.ContainsFunc(in.group.changes, func(c *plan.Change) bool {
+				return c.Action == plan.Create && p.predecessor(c) == nil
+			}))
 		}
 		c := in.group.changes[0]
 		if len(in.group.changes) == 1 && !p.hasEffect(c, unknownValue, in.attribute) {
 			continue
 		}
-		if *in.group.newObjects > 0 {
+		if *in.group.hasNewObject {
 			return nil, false
 		}
 		facts = append(facts, p.referenceFacts(k, in)...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfguard/tfguard/internal/plan"
@@ -174,10 +175,8 @@ func (e *explainer) describeCascade(cause *report.Cause, l *link) {
 		verb = " take their values from "
 	}
 	switch {
-	case byTrigger && len(sources) > 1:
-		cause.Detail = "replace_triggered_by follows " + joinWords(sources, "or")
 	case byTrigger:
-		cause.Detail = "replace_triggered_by follows " + sources[0]
+		cause.Detail = "replace_triggered_by follows " + joinWords(sources, "or")
 	case l.inferred:
 		cause.Detail = joinWords(cause.Paths, "and") +
 			" will be known only after the apply, and it depends on " + joinWords(sources, "and")
@@ -220,12 +219,8 @@ func (e *explainer) event(c *plan.Change) string {
 // joinWords returns "a, b and c". It shortens a long list to "a, b, c and others".
 func joinWords(items []string, conjunction string) string {
 	const shown = 3
-	switch n := len(items); {
-	case n < 2:
-		return strings.Join(items, "")
-	case n > shown+1:
-		return strings.Join(items[:shown], ", ") + " " + conjunction + " others"
-	default:
-		return strings.Join(items[:n-1], ", ") + " " + conjunction + " " + items[n-1]
+	if len(items) > shown+1 {
+		items = append(items[:shown:shown], "others")
 	}
+	return english.WordSeries(items, conjunction)
 }

@@ -1,7 +1,7 @@
 package explain
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,6 +39,19 @@ type target struct {
 	pattern string
 	// attribute is empty if the reference does not say.
 	attribute string
+}
+
+func compareTargets(a, b target) int {
+	return cmp.Or(strings.Compare(a.pattern, b.pattern), strings.Compare(a.attribute, b.attribute))
+}
+
+// blocksOf returns the address of each target's block.
+func blocksOf(targets []target) []string {
+	var blocks []string
+	for _, t := range targets {
+		blocks = append(blocks, addr.Parse(t.pattern).Block())
+	}
+	return blocks
 }
 
 // resolved is the resources that an expression refers to, through any variables, locals and outputs.
@@ -120,31 +133,26 @@ func (p evalContext) caller() evalContext {
 	}
 }
 
-// argument returns what a resource's value at path refers to, and whether the block is seen to set it.
-func (c *configuration) argument(a addr.Address, path []string) (r resolved, set bool) {
+// argument returns what a resource's value at path refers to.
+func (c *configuration) argument(a addr.Address, path []string) resolved {
 	at, block := c.locate(a)
 	if block == nil {
-		return resolved{hidden: true}, false
+		return resolved{hidden: true}
 	}
-	r, set = c.arguments(at, block.Arguments, path)
-	if set && len(r.targets) > 0 {
-		return r, true
-	}
+	r, set := c.arguments(at, block.Arguments, path)
 	// What the plan shows of a nested block may be only its static part.
-	nested := slices.ContainsFunc(block.Arguments, func(arg plan.Argument) bool {
-		return len(arg.Path) > 1 && arg.Path[0] == path[0]
-	})
-	if set && !nested {
-		return r, true
+	nested := func(arg plan.Argument) bool { return len(arg.Path) > 1 && arg.Path[0] == path[0] }
+	if set && (len(r.targets) > 0 || !slices.ContainsFunc(block.Arguments, nested)) {
+		return r
 	}
 	text := c.resourceSource(a)
 	if text == nil {
 		r.hidden = true
-		return r, set
+		return r
 	}
-	r, set = c.arguments(at, text.Arguments, path)
+	r, _ = c.arguments(at, text.Arguments, path)
 	r.fromSource = true
-	return r, set
+	return r
 }
 
 // arguments follows those of the arguments that lie at, above or below path.
@@ -244,13 +252,8 @@ func (c *configuration) followName(at evalContext, ref addr.Address) resolved {
 	default:
 		r = c.followOutput(at, ref)
 	}
-	distinct := map[target]bool{}
-	for _, t := range r.targets {
-		distinct[t] = true
-	}
-	r.targets = slices.SortedFunc(maps.Keys(distinct), func(a, b target) int {
-		return strings.Compare(a.pattern+" "+a.attribute, b.pattern+" "+b.attribute)
-	})
+	slices.SortFunc(r.targets, compareTargets)
+	r.targets = slices.Compact(r.targets)
 	c.followed[id] = r
 	return r
 }

@@ -167,7 +167,7 @@ func (p pairing) candidate(c *plan.Change) *candidate {
 	_, block := p.config.locate(a)
 	n.hidden = block == nil
 	for _, path := range p.unknownArguments(c) {
-		r, _ := p.config.argument(a, path)
+		r := p.config.argument(a, path)
 		n.hidden = n.hidden || r.hidden
 		n.has = append(n.has, k.fact(k.fact(0, ".", path[0]), isSet, ""))
 		byKey := a.Key() != "" && indexesByKey(block, path[0])

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
 )
@@ -53,23 +52,28 @@ const (
 	anyChange    effect = iota // defers a data source
 	unknownValue               // makes a reference unknown
 	modification               // fires replace_triggered_by
+	effectCount
 )
 
-func (e *explainer) hasEffect(c *plan.Change, n effect, attribute string) bool {
-	var path []string
-	if attribute != "" {
-		path = []string{attribute}
-	}
-	switch n {
+func (e *explainer) hasEffect(c *plan.Change, wanted effect, attribute string) bool {
+	switch wanted {
 	case unknownValue:
-		return e.diff(c).After.At(path...).HasUnknown()
+		return attributeOf(e.diff(c).After, attribute).HasUnknown()
 	case modification:
-		before, after := e.diff(c).Before.At(path...), e.diff(c).After.At(path...)
+		before, after := attributeOf(e.diff(c).Before, attribute), attributeOf(e.diff(c).After, attribute)
 		return (c.Action == plan.Update || c.Action == plan.Replace) &&
 			(attribute == "" || after.HasUnknown() || !mayEqual(before, after))
 	default:
 		return c.Managed()
 	}
+}
+
+// attributeOf returns one attribute of an object, or the whole object if name is empty.
+func attributeOf(object plan.Node, name string) plan.Node {
+	if name == "" {
+		return object
+	}
+	return object.At(name)
 }
 
 // link traces a change to its roots.
@@ -88,16 +92,13 @@ func (e *explainer) link(c *plan.Change) *link {
 }
 
 // groupLink traces a whole group once, however many changes refer to it.
-func (e *explainer) groupLink(g *group, n effect) *link {
-	if g.links == nil {
-		g.links = map[effect]*link{}
-	}
-	l := g.links[n]
+func (e *explainer) groupLink(g *group, wanted effect) *link {
+	l := g.links[wanted]
 	if l == nil {
 		l = &link{}
-		g.links[n] = l
+		g.links[wanted] = l
 		for _, c := range g.changes {
-			if e.hasEffect(c, n, "") {
+			if e.hasEffect(c, wanted, "") {
 				l.upstreams = append(l.upstreams, upstream{change: c})
 			}
 		}
@@ -154,6 +155,6 @@ func addresses(links []*link) []string {
 	for _, l := range links {
 		list = append(list, l.change.Address)
 	}
-	slices.SortFunc(list, strings.Compare)
+	slices.Sort(list)
 	return list
 }
