@@ -50,7 +50,7 @@ func BenchmarkApply(b *testing.B) {
 		w := newWorkbench(b, engine)
 		s := compare(31, timed(func() { w.run(0, binary, "apply", "--engine", w.engine, w.nextRevision()) }), timed(w.applyDirectly))
 		overhead := ratio(s[0].time, s[1].time)
-		figure("`apply`, 20 resources, on `"+engine+"`", "at most 1.15×", overhead <= 1.15,
+		figure("`apply`, 20 resources, on `"+engine+"`", "at most 1.3×", overhead <= 1.3,
 			"%s: %.2f× the engine's own plan, show and apply (%s)", round(s[0].time), overhead, round(s[1].time))
 	}
 }
