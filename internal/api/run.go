@@ -66,14 +66,14 @@ type PlanRequest struct {
 type PreviewRequest struct {
 	PlanRequest
 	Operation    report.Operation `json:"operation,omitempty" enum:"apply,destroy" doc:"An apply by default."`
-	AllowDestroy string           `json:"allow_destroy,omitempty" maxLength:"128"`
+	AllowDestroy string           `json:"allow_destroy,omitempty" maxLength:"4096"`
 }
 
 // ApplyRequest asks for an apply. Its variables and version become the
 // cluster's only if the apply is allowed.
 type ApplyRequest struct {
 	PlanRequest
-	AllowDestroy string `json:"allow_destroy,omitempty" maxLength:"128" doc:"The fingerprint from a refusal: it waives exactly that destruction."`
+	AllowDestroy string `json:"allow_destroy,omitempty" maxLength:"4096" doc:"The fingerprint from a refusal: it waives exactly that destruction. Several are separated by commas."`
 	Reviewed     string `json:"reviewed,omitempty" doc:"A preview. The run fails unless its own plan has the same changes."`
 }
 

@@ -73,6 +73,7 @@ func checkWithoutServer(a *app.App, top *cobra.Command, args []string) error {
 		"state":        "`tfguard cluster state` lists, pulls and pushes a server's states",
 		"show":         "`tfguard run show RUN` shows a run, and `tfguard cluster state pull NAME` the state",
 		"import":       "add an `import` block to the template",
+		"pin":          "it keeps each cluster's state itself, and needs no pins",
 		"force-unlock": "a server's lock ends with its run; see `tfguard run cancel` and `tfguard cluster recover`",
 	}[name]
 	local := "to run it on this directory's own state, leave out --server and unset TFGUARD_SERVER"
@@ -85,8 +86,10 @@ func checkRemoteRun(a *app.App, command string, args []string) error {
 		return errors.New("a server applies only a plan that it has made itself, so nothing was done; " +
 			"leave out the PLANFILE")
 	}
-	if a.Env.Get("TFGUARD_POLICY") != "" {
-		return errors.New("a server cannot honour TFGUARD_POLICY, so nothing was done: " + whyNotOnServer("policy"))
+	for _, flag := range []string{"policy", "base"} {
+		if variable := "TFGUARD_" + strings.ToUpper(flag); a.Env.Get(variable) != "" {
+			return fmt.Errorf("a server cannot honour %s, so nothing was done: %s", variable, whyNotOnServer(flag))
+		}
 	}
 	honoured := []string{
 		"server", "cluster", "format", "no-color", "allow-destroy", "strict", "auto-approve", "input", "confirm",
@@ -111,8 +114,10 @@ func checkRemoteRun(a *app.App, command string, args []string) error {
 
 func whyNotOnServer(flag string) string {
 	switch flag {
-	case "policy":
+	case "policy", "base":
 		return "it judges under the template's tfguard.hcl and its own --policy"
+	case "new-cluster":
+		return "`tfguard cluster create` makes its clusters"
 	case "target", "target-file", "exclude", "exclude-file", "invoke", "replace", "refresh", "refresh-only":
 		return "it always refreshes and plans the whole cluster, as the template has it"
 	case "out":

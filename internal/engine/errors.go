@@ -48,6 +48,9 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.reason }
 
+// PrintedState reports whether the engine, with nowhere to save a state, has written it to its standard error.
+func (e *Error) PrintedState() bool { return e.says("raw state data is printed above") }
+
 func (e *Error) says(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.diagnostics, phrase) })
 }

@@ -4,30 +4,38 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
-// HasWorkspace reports whether the workspace exists.
-func (e *Engine) HasWorkspace(ctx context.Context, name string) (bool, error) {
-	if name == defaultWorkspace {
-		return true, nil
-	}
+// Workspaces lists the backend's workspaces.
+func (e *Engine) Workspaces(ctx context.Context) ([]string, error) {
 	backend, err := e.Backend()
 	if err == nil && backend.Type == localBackend && e.ModuleOrPartial().Backend == "" {
-		return isDir(filepath.Join(e.Dir, "terraform.tfstate.d", name)), nil // spares a start of the engine
+		return e.localWorkspaces(), nil // spares a start of the engine
 	}
-	names, err := e.Workspaces(ctx)
+	names, err := e.listWorkspaces(ctx)
 	if lacksWorkspaces(err) {
-		return false, nil
+		return []string{defaultWorkspace}, nil
 	}
-	return slices.Contains(names, name), err
+	return names, err
 }
 
-// Workspaces lists the backend's workspaces.
-func (e *Engine) Workspaces(ctx context.Context) (names []string, err error) {
+// localWorkspaces returns the names as the disk spells them, also where it ignores case.
+func (e *Engine) localWorkspaces() []string {
+	names, parent := []string{defaultWorkspace}, e.Path("terraform.tfstate.d")
+	entries, _ := os.ReadDir(parent) // a missing directory has none
+	for _, entry := range entries {
+		if isDir(filepath.Join(parent, entry.Name())) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func (e *Engine) listWorkspaces(ctx context.Context) (names []string, err error) {
 	const verb = "workspace list"
 	err = e.withInit(ctx, func(stderr io.Writer) error {
 		delayed := &delayedOutput{next: stderr}

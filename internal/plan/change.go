@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,6 +36,17 @@ func (c *Change) Managed() bool { return managed(c.Mode) }
 
 func managed(mode tfjson.ResourceMode) bool {
 	return mode != tfjson.DataResourceMode && mode != ephemeralMode
+}
+
+// Actions returns Action, and whatever comes with a forget: the engine can create an object in the old one's place.
+func (c *Change) Actions() []Action {
+	actions := []Action{c.Action}
+	for _, other := range []Action{Create, Update} {
+		if c.Action == Forget && slices.Contains(c.Verbs, tfjson.Action(other)) {
+			actions = append(actions, other)
+		}
+	}
+	return actions
 }
 
 // Moved reports whether the object takes a new address.

@@ -13,6 +13,7 @@ type Diff struct {
 	ReplacePaths [][]string
 
 	beforeIdentity *tree
+	variables      redact.Secrets // the values of the sensitive ones
 }
 
 // Diff reads the change's values from the input. Nothing is cached.
@@ -39,6 +40,7 @@ func (c *Change) Diff() (Diff, error) {
 		After:          side("after", "after_unknown", "after_sensitive"),
 		ReplacePaths:   replacePaths(Node{value: body.field("replace_paths")}),
 		beforeIdentity: body.field("before_identity"),
+		variables:      variables,
 	}
 	// Fingerprints depend on which values are sensitive, so this takes no numbers and no encoded forms.
 	var marked []string

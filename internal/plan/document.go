@@ -55,7 +55,12 @@ func (d *document) readField(name string) {
 	case "resource_changes":
 		d.array(func() {
 			d.changes++
-			p.Changes = d.appendChange(p.Changes)
+			c := d.readChange()
+			if c.doesSomething() {
+				p.Changes = append(p.Changes, new(c))
+			} else if c.Managed() {
+				p.Unchanged = append(p.Unchanged, c.Address)
+			}
 		})
 	case "resource_drift":
 		d.array(func() { p.Drift = d.appendChange(p.Drift) })
@@ -74,6 +79,7 @@ func (d *document) readField(name string) {
 			p.ChangesOutputs = p.ChangesOutputs || !output.Verbs.NoOp()
 		})
 	case "planned_values":
+		p.isWhole = d.present[name]
 		d.field("root_module", d.readPlannedModule)
 	case "configuration":
 		p.configuration = d.locate(d.readConfiguration)
@@ -115,6 +121,15 @@ func (d *document) readPlannedModule() {
 
 // appendChange reads a change, and keeps it unless it does nothing.
 func (d *document) appendChange(changes []*Change) []*Change {
+	if c := d.readChange(); c.doesSomething() {
+		return append(changes, new(c))
+	}
+	return changes
+}
+
+func (c *Change) doesSomething() bool { return c.Action != NoOp || c.Importing || c.Moved() }
+
+func (d *document) readChange() Change {
 	c := Change{plan: d.plan}
 	var resourceName string
 	d.fields(changeFields, func(name string) {
@@ -141,16 +156,13 @@ func (d *document) appendChange(changes []*Change) []*Change {
 	}, d.discard)
 
 	c.Action = classify(c.Mode, c.Verbs)
-	if c.Action == NoOp && !c.Importing && !c.Moved() {
-		return changes
-	}
 	// Plans that were cut down by hand may lack one of the two, and policy selects by both.
 	if c.Address == "" {
 		c.Address = strings.Trim(c.Type+"."+resourceName, ".")
 	} else if c.Type == "" {
 		c.Type = addr.Parse(c.Address).Type()
 	}
-	return append(changes, new(c))
+	return c
 }
 
 func (d *document) readBody(c *Change) {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,20 +14,48 @@ import (
 // Identity distinguishes this object from another at the same address. It is the
 // object's id, or else its resource identity, or else all its non-sensitive values.
 // It contains no secret and does not depend on how the plan is formatted.
-func (c *Change) Identity() (string, error) {
-	d, err := c.Diff()
-	if err != nil {
-		return "", err
-	}
-	secrets, _ := c.plan.variableValues() // Diff has returned its error
+func (d Diff) Identity() string {
 	id := d.Before.field("id")
-	if text := id.Scalars(); len(text) == 1 && text[0] != "" && !id.Sensitive() && !secrets.In(text[0]) {
-		return "id " + text[0], nil
+	if text := id.Scalars(); len(text) == 1 && text[0] != "" && !id.Sensitive() && !d.variables.In(text[0]) {
+		return "id " + text[0]
 	}
 	if len(d.beforeIdentity.fields()) > 0 {
-		return "identity " + Canonical(Node{value: d.beforeIdentity, secrets: &secrets}.Value()), nil
+		return "identity " + Canonical(Node{value: d.beforeIdentity, secrets: &d.variables}.Value())
 	}
-	return "before " + Canonical(d.Before.Value()), nil
+	return "before " + Canonical(d.Before.Value())
+}
+
+// locatingPaths are the attributes that say in which account, project or cluster an object lies.
+var locatingPaths = [][]string{
+	{"arn"}, {"self_link"},
+	{"metadata", "0", "uid"}, {"metadata", "uid"}, {"object", "metadata", "uid"}, {"uid"}, {"live_uid"}, // Kubernetes
+}
+
+// Location distinguishes this object from one with the same Identity elsewhere, such as a log group of
+// the same name in another account. It is empty if the plan does not say, and contains no secret.
+func (d Diff) Location() []string {
+	var fields []string
+	for _, path := range locatingPaths {
+		if text, ok := d.Before.plainText(path); ok {
+			fields = append(fields, strings.Join(path, "."), text)
+		}
+	}
+	if len(d.beforeIdentity.fields()) > 0 {
+		fields = append(fields, "identity", Canonical(Node{value: d.beforeIdentity, secrets: d.Before.secrets}.Value()))
+	}
+	return fields
+}
+
+// plainText returns the string or number at the path, unless it is empty or lies in something sensitive.
+func (n Node) plainText(path []string) (string, bool) {
+	for _, step := range path {
+		if n.Sensitive() {
+			return "", false
+		}
+		n = n.At(step)
+	}
+	text, ok := n.Scalar()
+	return text, ok && text != "" && !n.Value().IsMarked()
 }
 
 // Canonical formats a value in one fixed way, with a placeholder for each

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tfguard/tfguard/internal/plan/planfile"
 	"github.com/tfguard/tfguard/internal/redact"
 )
 
@@ -47,6 +48,8 @@ type Plan struct {
 	Errored bool
 	// Changes lists every entry of resource_changes that does something.
 	Changes []*Change
+	// Unchanged lists the address of each managed object that the plan leaves as it is.
+	Unchanged []string
 	// Drift lists the objects that refresh found changed or deleted.
 	Drift []*Change
 	// Deferred lists the changes that are left for a later plan.
@@ -55,6 +58,11 @@ type Plan struct {
 	Invocations []string
 	// ChangesOutputs is set when a root output changes.
 	ChangesOutputs bool
+	// State is the stored state that the plan starts from. It is nil for a plan that was read from JSON alone.
+	State *planfile.State
+
+	// isWhole is set if the plan has planned_values, which one that was cut down by hand lacks.
+	isWhole bool
 
 	source                           io.ReaderAt
 	whole, configuration, priorState span
@@ -92,17 +100,19 @@ func (s *Summary) add(c *Change) {
 	if !c.Managed() {
 		return
 	}
-	switch c.Action {
-	case Create:
-		s.Create++
-	case Update:
-		s.Update++
-	case Delete:
-		s.Delete++
-	case Replace:
-		s.Replace++
-	case Forget:
-		s.Forget++
+	for _, action := range c.Actions() {
+		switch action {
+		case Create:
+			s.Create++
+		case Update:
+			s.Update++
+		case Delete:
+			s.Delete++
+		case Replace:
+			s.Replace++
+		case Forget:
+			s.Forget++
+		}
 	}
 	if c.Importing {
 		s.Import++

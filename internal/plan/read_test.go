@@ -63,7 +63,8 @@ func TestPlansAsPeopleSaveThem(t *testing.T) {
 					t.Fatal(err)
 				}
 				defer file.Close()
-				identity, err := file.Plans[len(file.Plans)-1].Changes[0].Identity()
+				d, err := file.Plans[len(file.Plans)-1].Changes[0].Diff()
+				identity := d.Identity()
 				if file.Summary() != (plan.Summary{Delete: 1}) || identity != "id é-1" || err != nil {
 					t.Errorf("got %+v of %q (%v)", file.Summary(), identity, err)
 				}

@@ -33,7 +33,8 @@ func TestIdentityHoldsNoSecret(t *testing.T) {
 		`"before":{"id":"s3cret","n":"x"},"before_sensitive":{"id":true}`: `before {"id":(sensitive),"n":"x",}`,
 		`"before":{"id":"user:CANARY"}`:                                   `before {"id":(sensitive),}`,
 	} {
-		if got, err := onlyChange(t, body).Identity(); got != want || err != nil {
+		d, err := onlyChange(t, body).Diff()
+		if got := d.Identity(); got != want || err != nil {
 			t.Errorf("%s: got %s (%v), want %s", body, got, err, want)
 		}
 	}

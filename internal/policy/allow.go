@@ -20,11 +20,12 @@ type allow struct {
 	reason  string
 	lastDay *time.Time // at its start, in UTC
 	max     *int
+	inRoot  bool
 }
 
 func (d *decoder) allow(block *hcl.Block) allow {
 	s, attrs := d.selecting(block, []string{"reason"}, "expires", "max")
-	a := allow{Block: newBlock("allow", block), selector: s}
+	a := allow{Block: newBlock("allow", block), selector: s, inRoot: d.inRoot}
 	if attrs["addresses"] == nil && attrs["types"] == nil {
 		d.problem(block.DefRange, "Missing selector",
 			"An allow block needs addresses or types, to say what may be destroyed.")
@@ -66,35 +67,91 @@ func (a allow) whyInactive(intent Intent, objects int) string {
 	}
 }
 
+// match returns the findings that the block is about, and whyInactive for them.
+func (a allow) match(findings []report.Finding, intent Intent) (matches []*report.Finding, whyInactive string) {
+	objects := map[*plan.Change]bool{}
+	for i := range findings {
+		if f := &findings[i]; f.Waivable && !f.Vanished() && a.coversWholly(f.Change, intent.clusters()...) {
+			matches, objects[f.Change] = append(matches, f), true
+		}
+	}
+	return matches, a.whyInactive(intent, len(objects))
+}
+
 // applyAllows waives what the blocks cover, which takes it out of the fingerprint.
-func (j *Judgement) applyAllows(allows []allow, intent Intent, isProtected map[*plan.Change]bool) {
+func (j *Judgement) applyAllows(p *Policy, intent Intent, isProtected map[*plan.Change]bool) {
 	// Every block is matched before any is applied, so that their order cannot change a count.
-	matches := make([][]*report.Finding, len(allows))
-	for i, a := range allows {
-		for k := range j.Findings {
-			f := &j.Findings[k]
-			if f.Waivable && f.Rule != report.RuleVanished && a.matches(subjectOf(f.Change, intent.Cluster)) {
-				matches[i] = append(matches[i], f)
+	matches, inactive := make([][]*report.Finding, len(p.allows)), make([]string, len(p.allows))
+	for i, a := range p.allows {
+		matches[i], inactive[i] = a.match(j.Findings, intent)
+	}
+	for _, base := range p.bases {
+		granted := base.allowed(j.Findings, intent)
+		for i, a := range p.allows {
+			if a.inRoot && inactive[i] == "" {
+				matches[i] = slices.DeleteFunc(matches[i], func(f *report.Finding) bool { return !granted[f] })
 			}
 		}
 	}
+
 	canWaive := func(f *report.Finding) bool { return f.Waivable && !isProtected[f.Change] }
-	inactive := make([]string, len(allows))
-	for i, a := range allows {
-		objects := map[*plan.Change]bool{}
-		for _, f := range matches[i] {
-			objects[f.Change] = true
-		}
-		inactive[i] = a.whyInactive(intent, len(objects))
+	for i, a := range p.allows {
 		for _, f := range matches[i] {
 			if inactive[i] == "" && canWaive(f) {
 				f.Result, f.WaivedBy, f.Reason, f.Waivable = report.ResultWaived, a.Name, a.reason, false
 			}
 		}
 	}
-	for i, a := range allows {
-		if !intent.Destroy && slices.ContainsFunc(matches[i], canWaive) {
-			j.Notes = append(j.Notes, a.Name+" "+inactive[i]+".")
+	if intent.Destroy {
+		return
+	}
+	for i, a := range p.allows {
+		if slices.ContainsFunc(matches[i], canWaive) {
+			j.note("%s %s.", a.Name, inactive[i])
+		}
+		j.noteHalfMatch(a, intent, canWaive)
+	}
+}
+
+// allowed returns the findings that the policy's allow blocks would waive.
+func (p *Policy) allowed(findings []report.Finding, intent Intent) map[*report.Finding]bool {
+	allowed := map[*report.Finding]bool{}
+	for _, a := range p.allows {
+		matches, whyInactive := a.match(findings, intent)
+		for _, f := range matches {
+			allowed[f] = allowed[f] || whyInactive == ""
 		}
 	}
+	return allowed
+}
+
+// noteHalfMatch names the first refused object that the block matches only at its new address.
+func (j *Judgement) noteHalfMatch(a allow, intent Intent, canWaive func(*report.Finding) bool) {
+	for _, f := range j.Findings {
+		if f.PreviousAddress != "" && !f.Vanished() && canWaive(&f) && a.gains(f.Change, f.Action, intent.Cluster) {
+			j.note("%s does not waive %s: it was moved from %s, which the block does not match.",
+				a.Name, f.Address, f.PreviousAddress)
+			return
+		}
+	}
+}
+
+// noteMovesIntoAllows names the first object that a move brings under each block. Otherwise a
+// move in one run and a delete in the next would do what a move with a delete may not.
+func (j *Judgement) noteMovesIntoAllows(p *Policy, intent Intent, pl *plan.Plan) {
+	for _, a := range p.allows {
+		for _, c := range pl.Moves() {
+			gains := func(action plan.Action) bool { return a.gains(c, action, intent.Cluster) }
+			if !c.Action.Destroys() && slices.ContainsFunc(destructiveActions(), gains) {
+				j.note("Once %s has moved to %s, %s lets a later run destroy it without asking.",
+					c.PreviousAddress, c.Address, a.Name)
+				break
+			}
+		}
+	}
+}
+
+// gains reports whether the block matches a moved object at its new address alone.
+func (a allow) gains(c *plan.Change, action plan.Action, cluster string) bool {
+	return a.matches(subjectOf(c, cluster).withAction(action)) && !a.matches(formerSubject(c, cluster).withAction(action))
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/planfile"
 	"github.com/tfguard/tfguard/internal/report"
 )
 
@@ -36,9 +37,12 @@ func (c Clearance) Path() (string, error) {
 	return c.path, nil
 }
 
-// PlanReader turns the engine's plan file into its JSON form.
+// PlanReader is the engine.
 type PlanReader interface {
+	// Show turns a plan file into its JSON form.
 	Show(ctx context.Context, path string) (*plan.File, error)
+	// State returns the state that the backend has now.
+	State(ctx context.Context) (planfile.State, error)
 }
 
 // Saved is a judged plan file. The caller closes File.
@@ -62,20 +66,43 @@ func (p *Policy) JudgeSaved(ctx context.Context, intent Intent, engine PlanReade
 	if err != nil {
 		return nil, err
 	}
-	errDrift := p.RecoverDrift(file, path)
+	errUnreadable := file.Plans[0].RecoverState(path)
+	if err := p.askBackend(ctx, engine, file.Plans[0]); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
 	judgement, err := p.Judge(ctx, intent, file)
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	if errDrift != nil && intent.Destroy {
-		judgement.Notes = append(judgement.Notes,
-			"The plan file does not show whether a protected object has vanished: "+errDrift.Error()+".")
+	if errUnreadable != nil && intent.Destroy && len(p.protects)+len(p.pins) > 0 {
+		judgement.note("The plan file does not show whether a protected object has vanished: %v.", errUnreadable)
 	}
 	saved := &Saved{Judgement: judgement, File: file}
 	if judgement.Verdict == report.Allowed {
 		saved.Clearance = Clearance{path: path, sum: sum}
 	}
 	return saved, nil
+}
+
+// askBackend completes a plan where the policy needs what neither its JSON nor its file tells:
+// the lineage if the file is encrypted, and the moves in a destroy.
+func (p *Policy) askBackend(ctx context.Context, engine PlanReader, pl *plan.Plan) error {
+	needsLineage := pl.State == nil && len(p.pins) > 0
+	needsMoves := len(p.protects)+len(p.rules)+len(p.allows) > 0 && pl.MayHideMoves()
+	if !needsLineage && !needsMoves {
+		return nil
+	}
+	state, err := engine.State(ctx)
+	if err != nil {
+		return err
+	}
+	if pl.State == nil {
+		pl.State = &state
+	}
+	if !needsMoves {
+		return nil
+	}
+	return pl.RecoverMoves(state)
 }
 
 func hashFile(path string) ([]byte, error) {

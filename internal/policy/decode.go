@@ -17,6 +17,8 @@ import (
 type decoder struct {
 	parser hclfile.Parser
 	diags  hcl.Diagnostics
+	// inRoot is set for the root module's tfguard.hcl, which a change can edit.
+	inRoot bool
 }
 
 func (d *decoder) problem(place hcl.Range, summary, detail string) {

@@ -10,10 +10,25 @@ import (
 )
 
 func newFinding(c *plan.Change, rule string, result report.Result, message string) report.Finding {
-	return report.Finding{
+	f := report.Finding{
 		Address: c.Address, Deposed: c.Deposed, Action: c.Action,
 		Rule: rule, Result: result, Message: message, Change: c,
 	}
+	if c.Moved() {
+		f.PreviousAddress = c.PreviousAddress
+	}
+	return f
+}
+
+// planFinding returns a finding about the whole plan.
+func planFinding(rule string, result report.Result, message string) report.Finding {
+	return report.Finding{Action: plan.Unknown, Rule: rule, Result: result, Message: message}
+}
+
+// sameFinding is true of what two versions of one block say of one change.
+func sameFinding(a, b report.Finding) bool {
+	a.Reason = b.Reason
+	return a == b && a.Change != nil
 }
 
 func compareFindings(a, b report.Finding) int {

@@ -15,34 +15,53 @@ import (
 
 const fingerprintBytes = 10
 
-// fingerprint hashes the waivable findings of a cluster. People copy the result
-// from one run, and one release, to the next, so what is hashed must not change.
-func fingerprint(cluster string, findings []report.Finding) (string, error) {
-	var entries []string
-	for _, f := range findings {
-		if !f.Waivable {
-			continue
-		}
-		identity, err := f.Change.Identity()
+// fingerprints name one set of losses. People copy them from one run, and one release,
+// to the next, so what is hashed under a version must not change.
+type fingerprints struct {
+	// current is version 2. previous is version 1, which lacks each object's location: it is accepted, and never
+	// printed. They always differ, so that no printed value has the weaker meaning too.
+	current, previous string
+}
+
+// fingerprints hashes the waivable findings of a cluster. Both are empty if there is none.
+func (j *Judgement) fingerprints(cluster string) (fingerprints, error) {
+	members := slices.DeleteFunc(slices.Clone(j.Findings), func(f report.Finding) bool {
+		return !f.Waivable || f.Change == nil
+	})
+	for _, c := range j.mostlyVanished {
+		members = append(members, newFinding(c, report.RuleMostlyVanished, report.ResultRefused, ""))
+	}
+	if len(members) == 0 {
+		return fingerprints{}, nil
+	}
+	var located, unlocated []string
+	for _, f := range members {
+		fields, location, err := describeMember(f)
 		if err != nil {
-			return "", err
+			return fingerprints{}, err
 		}
-		fields := []string{f.Address, f.Deposed, string(f.Action), f.Rule, identity}
-		if !f.Action.Destroys() {
-			d, err := f.Change.Diff()
-			if err != nil {
-				return "", err
-			}
-			fields = appendDifferences(fields, "", d.Before.Value(), d.After.Value())
-		}
-		entries = append(entries, digest(fields...))
+		member := digest(fields...)
+		located, unlocated = append(located, digest(member, digest(location...))), append(unlocated, member)
 	}
-	if len(entries) == 0 {
-		return "", nil
+	return fingerprints{hashSet(2, cluster, located), hashSet(1, cluster, unlocated)}, nil
+}
+
+func describeMember(f report.Finding) (fields, location []string, err error) {
+	d, err := f.Change.Diff()
+	if err != nil {
+		return nil, nil, err
 	}
-	slices.Sort(entries)
-	sum := digest(append([]string{"tfguard fingerprint 1", cluster}, entries...)...)
-	return hex.EncodeToString([]byte(sum[:fingerprintBytes])), nil
+	fields = []string{f.Address, f.Deposed, string(f.Action), f.Rule, d.Identity()}
+	if !f.Action.Destroys() {
+		fields = appendDifferences(fields, "", d.Before.Value(), d.After.Value())
+	}
+	return fields, d.Location(), nil
+}
+
+func hashSet(version int, cluster string, members []string) string {
+	slices.Sort(members)
+	sum := digest(append([]string{fmt.Sprint("tfguard fingerprint ", version), cluster}, members...)...)
+	return hex.EncodeToString([]byte(sum[:fingerprintBytes]))
 }
 
 // appendDifferences adds the path and both values of each part that an in-place change

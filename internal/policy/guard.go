@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/report"
@@ -11,10 +12,8 @@ import (
 func guard(p *plan.Plan) []report.Finding {
 	var findings []report.Finding
 	if p.Errored {
-		findings = append(findings, report.Finding{
-			Action: plan.Unknown, Rule: report.RulePlanErrored, Result: report.ResultRefused,
-			Message: "the engine stopped with an error, so this plan is incomplete; fix the error and plan again",
-		})
+		findings = append(findings, planFinding(report.RulePlanErrored, report.ResultRefused,
+			"the engine stopped with an error, so this plan is incomplete; fix the error and plan again"))
 	}
 	for _, c := range p.Changes {
 		switch {
@@ -28,8 +27,7 @@ func guard(p *plan.Plan) []report.Finding {
 			finding.Waivable = true
 			findings = append(findings, finding)
 		case c.Action == plan.Forget:
-			findings = append(findings, newFinding(c, report.RuleForget, report.ResultWarned,
-				"will leave the state but go on existing, unmanaged"))
+			findings = append(findings, newFinding(c, report.RuleForget, report.ResultWarned, describeForget(c)))
 		}
 	}
 	for _, c := range p.Deferred {
@@ -56,4 +54,12 @@ func describeDestruction(c *plan.Change) string {
 	default:
 		return "will be destroyed and created again"
 	}
+}
+
+func describeForget(c *plan.Change) string {
+	const message = "will leave the state but go on existing, unmanaged"
+	if slices.Contains(c.Actions(), plan.Create) {
+		return message + ", and a new object will be created in its place"
+	}
+	return message
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -14,9 +15,16 @@ import (
 // Intent is what the person asked for. It comes from the command, never from the plan.
 type Intent struct {
 	Cluster string
-	// Destroy is set for an explicit destroy, or the preview of one.
+	// FormerNames are what the base revisions call the cluster, where that differs.
+	FormerNames []string
+	// NameIsEditable is set if the command left it to tfguard.hcl to name the cluster.
+	NameIsEditable bool
+	// NewCluster lets a cluster that is not pinned start from no state.
+	NewCluster bool
+	// Destroy is set for an explicit destroy, or the preview of one. Any Targets limit what that covers.
 	Destroy bool
-	// AllowDestroy is the fingerprint given with --allow-destroy.
+	Targets []string
+	// AllowDestroy holds the fingerprints given with --allow-destroy, separated by commas.
 	AllowDestroy string
 	// Strict ignores AllowDestroy, allow blocks and pack exclusions.
 	Strict bool
@@ -24,14 +32,27 @@ type Intent struct {
 	Now time.Time
 }
 
+// clusters returns the cluster's names. What refuses under any of them holds, and what waives must do so under all.
+func (i Intent) clusters() []string { return append([]string{i.Cluster}, i.FormerNames...) }
+
 // Judgement is the outcome of judging a file of plans.
 type Judgement struct {
 	Verdict  report.Verdict
 	Findings []report.Finding
 	// Fingerprint names the set of waivable findings, and is empty if there is none.
 	Fingerprint string
-	// Notes say why a fingerprint, an allow block or an exclusion was not applied.
+	// Notes are sentences about the whole run, such as why a waiver did not count.
 	Notes []string
+
+	// mostlyVanished holds the objects behind a refusal of that rule, for the fingerprint.
+	mostlyVanished []*plan.Change
+}
+
+// note adds a note, unless it is there already.
+func (j *Judgement) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(j.Notes, text) {
+		j.Notes = append(j.Notes, text)
+	}
 }
 
 // Report returns the report of the judgement, without causes.
@@ -60,29 +81,38 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 		if err != nil {
 			return nil, err
 		}
-		protections := p.protectFindings(pl, intent.Cluster, findings, isProtected)
+		protections := p.protectFindings(pl, intent, findings, isProtected)
 		j.Findings = append(append(j.Findings, findings...), protections...)
+		if err := j.judgeState(p, intent, pl); err != nil {
+			return nil, err
+		}
+		j.noteEditableName(p, intent, pl, findings, isProtected)
+		j.noteMovesIntoAllows(p, intent, pl)
 	}
 	slices.SortStableFunc(j.Findings, compareFindings)
-	// Policies that were combined can share a block.
-	j.Findings = slices.CompactFunc(j.Findings, func(a, b report.Finding) bool { return a == b && a.Change != nil })
-	if intent.Strict && slices.ContainsFunc(j.Findings, p.isExcluded) {
-		j.Notes = append(j.Notes, "The packs' exclusions were ignored, because strict mode is on.")
-	}
-	j.applyAllows(p.allows, intent, isProtected)
+	j.Findings = slices.CompactFunc(j.Findings, sameFinding) // policies that were combined can share a block
+	j.noteIgnoredExclusions(p, intent)
+	j.applyAllows(p, intent, isProtected)
 
-	var err error
-	j.Fingerprint, err = fingerprint(intent.Cluster, j.Findings)
+	fingerprints, err := j.fingerprints(intent.Cluster)
 	if err != nil {
 		return nil, err
 	}
-	j.waive(intent, isProtected)
+	j.Fingerprint = fingerprints.current
+	j.waive(intent, fingerprints, isProtected)
+	j.decide()
 
+	for _, note := range p.notes {
+		j.note("%s", note)
+	}
+	return j, j.noteUnmatchedAddresses(p, intent, file)
+}
+
+func (j *Judgement) decide() {
 	j.Verdict = report.Allowed
 	if slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Result == report.ResultRefused }) {
 		j.Verdict = report.Refused
 	}
-	return j, nil
 }
 
 // findings returns the findings of the guard, the rules and Rego. None can remove another's.
@@ -117,43 +147,4 @@ func interruptible(ctx context.Context, evaluate func() ([]report.Finding, error
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-}
-
-// waive applies the destroy command and --allow-destroy. Protected objects stay
-// in the fingerprint, so that it is the same with and without a protect block.
-func (j *Judgement) waive(intent Intent, isProtected map[*plan.Change]bool) {
-	matches := j.acceptFingerprint(intent)
-	for i := range j.Findings {
-		f := &j.Findings[i]
-		if !f.Waivable {
-			continue
-		}
-		switch {
-		case isProtected[f.Change]:
-			f.Waivable = false
-			// A destroy does not waive a vanished object: in the wrong account it would only empty the state.
-		case intent.Destroy && f.Rule != report.RuleVanished:
-			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByDestroy
-		case matches:
-			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByFingerprint
-		}
-	}
-}
-
-// acceptFingerprint reports whether the right fingerprint was given, and adds a note if one is ignored.
-func (j *Judgement) acceptFingerprint(intent Intent) bool {
-	vanished := slices.ContainsFunc(j.Findings, func(f report.Finding) bool { return f.Rule == report.RuleVanished })
-	if j.Fingerprint == "" || intent.AllowDestroy == "" || intent.Destroy && !vanished {
-		return false
-	}
-	if intent.Strict {
-		j.Notes = append(j.Notes, "The fingerprint was ignored, because strict mode is on.")
-		return false
-	}
-	if intent.AllowDestroy != j.Fingerprint {
-		j.Notes = append(j.Notes,
-			"The fingerprint that was given does not match: it is for different changes, or for another cluster.")
-		return false
-	}
-	return true
 }

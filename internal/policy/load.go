@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/policy/rego"
@@ -22,32 +22,52 @@ func Load(dir string, paths ...string) (*Policy, error) {
 	if dir != "" {
 		path := filepath.Join(dir, hclfile.SettingsName)
 		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) { // a dangling link is not "no file"
-			if _, err := l.readFiles(path); err != nil {
+			l.inRoot = true
+			if _, err := l.readSource(path); err != nil {
 				return nil, err
 			}
+			l.inRoot = false
 		}
 	}
+	var nested []string
 	for _, path := range paths {
-		files, err := filesAt(path)
+		files, below, err := filesAt(path)
 		if err != nil {
 			return nil, err
 		}
-		found, err := l.readFiles(files...)
+		found, err := l.readSource(files...)
 		if err != nil {
 			return nil, err
 		}
 		if !found && filepath.Base(path) != hclfile.SettingsName {
-			return nil, fmt.Errorf(
-				"there is no policy in %s: expected protect, allow, rule or packs blocks in *.hcl, or *.rego", path)
+			return nil, fmt.Errorf("there is no policy in %s: expected protect, allow, rule or packs blocks in its "+
+				"own *.hcl files, or *.rego", path)
 		}
+		nested = append(nested, below...)
 	}
+	l.noteSkipped(nested)
+	return l.finish()
+}
+
+// ParseSettings reads the policy in the text of a root module's tfguard.hcl.
+func ParseSettings(text []byte, name string) (*Policy, error) {
+	l := newLoader()
+	l.inRoot = true
+	body, err := l.parser.Parse(text, name)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := l.decode(body, hclfile.SettingsSchema()); err != nil {
+		return nil, err
+	}
+	l.endSource()
 	return l.finish()
 }
 
 // LoadFolder reads the policy files in dir, if there are any.
 // Rego in subfolders is read only if dir itself has some.
 func LoadFolder(dir string) (*Policy, error) {
-	files, err := filesAt(dir)
+	files, _, err := filesAt(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -56,59 +76,10 @@ func LoadFolder(dir string) (*Policy, error) {
 		files = slices.DeleteFunc(files, isRego)
 	}
 	l := newLoader()
-	if _, err := l.readFiles(files...); err != nil {
+	if _, err := l.readSource(files...); err != nil {
 		return nil, err
 	}
 	return l.finish()
-}
-
-// filesAt returns path if it is a file. For a folder it returns the HCL files
-// directly in it, and the Rego files at any depth, as conftest does.
-func filesAt(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	var files []string
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unreadable(filepath.Join(path, name), err)
-		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case !entry.IsDir() && isPolicyFile(entry.Name()) && (isRego(name) || name == entry.Name()):
-			files = append(files, filepath.Join(path, name))
-		}
-		return nil
-	})
-	return files, err
-}
-
-// extension ignores case, so that POLICY.HCL is not silently skipped.
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-func isRego(path string) bool { return extension(path) == ".rego" }
-
-func isData(path string) bool {
-	return slices.Contains([]string{".json", ".yaml", ".yml"}, extension(path))
-}
-
-func isPolicyFile(name string) bool {
-	otherTool := slices.ContainsFunc(
-		[]string{"_test.hcl", "_test.rego", ".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl", ".tfquery.hcl"},
-		func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) },
-	)
-	return !otherTool && name != "terragrunt.hcl" && name[0] != '.' && (isRego(name) || extension(name) == ".hcl")
-}
-
-func unreadable(path string, err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	return fmt.Errorf("read the policy %s: %w", path, err)
 }
 
 type loader struct {
@@ -117,6 +88,10 @@ type loader struct {
 	seen       []seenFile
 	defined    map[string]hcl.Range
 	rego, data []string
+	// inRoot is set while the root module's tfguard.hcl is read.
+	inRoot bool
+	// source holds the protect blocks and exclusions of the source that is being read.
+	source Policy
 }
 
 type seenFile struct {
@@ -128,14 +103,16 @@ func newLoader() *loader {
 	return &loader{policy: Policy{packs: true}, parser: hclfile.NewParser(), defined: map[string]hcl.Range{}}
 }
 
-// readFiles reads the files that were not read before, and reports whether any of them holds policy.
-func (l *loader) readFiles(paths ...string) (found bool, err error) {
+// readSource reads the files of tfguard.hcl or of one --policy path, unless
+// they were read before. It reports whether any of them holds policy.
+func (l *loader) readSource(paths ...string) (found bool, err error) {
+	defer l.endSource()
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
 			return false, unreadable(path, err)
 		}
-		i := slices.IndexFunc(l.seen, func(f seenFile) bool { return os.SameFile(f.info, info) })
+		i := l.indexOf(info)
 		if i < 0 {
 			hasPolicy, err := l.readFile(path)
 			if err != nil {
@@ -146,6 +123,43 @@ func (l *loader) readFiles(paths ...string) (found bool, err error) {
 		found = found || l.seen[i].hasPolicy
 	}
 	return found, nil
+}
+
+func (l *loader) indexOf(info fs.FileInfo) int {
+	return slices.IndexFunc(l.seen, func(f seenFile) bool { return os.SameFile(f.info, info) })
+}
+
+func (l *loader) endSource() {
+	for _, block := range l.source.protects {
+		block.exclusions = l.source.exclusions
+		l.policy.protects = append(l.policy.protects, block)
+	}
+	l.policy.exclusions = append(l.policy.exclusions, l.source.exclusions...)
+	l.source = Policy{}
+}
+
+// noteSkipped names the protect and rule blocks in files that were not read, because they lie in a subfolder.
+func (l *loader) noteSkipped(paths []string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || l.indexOf(info) >= 0 || isCopyOfPack(path) {
+			continue
+		}
+		body, err := hclfile.NewParser().Read(path)
+		if err != nil {
+			l.policy.notes = append(l.policy.notes, path+" was not read, because it lies in a subfolder.")
+			continue
+		}
+		content, _, _ := body.PartialContent(hclfile.PolicySchema()) // the file may be another tool's
+		var names []string
+		for _, block := range slices.Concat(content.Blocks.OfType("protect"), content.Blocks.OfType("rule")) {
+			names = append(names, newBlock(block.Type, block).Name)
+		}
+		if len(names) > 0 {
+			l.policy.notes = append(l.policy.notes, fmt.Sprintf(
+				"%s was not read, because it lies in a subfolder. To enforce %s, give it a --policy of its own.",
+				path, english.OxfordWordSeries(names, "and")))
+		}
+	}
 }
 
 func (l *loader) readFile(path string) (hasPolicy bool, err error) {
@@ -169,18 +183,22 @@ func (l *loader) readHCL(path string) (hasPolicy bool, err error) {
 	if filepath.Base(path) == hclfile.SettingsName {
 		schema = hclfile.SettingsSchema()
 	}
+	return l.decode(body, schema)
+}
+
+func (l *loader) decode(body hcl.Body, schema *hcl.BodySchema) (hasPolicy bool, err error) {
 	content, diags := body.Content(schema)
-	d := &decoder{parser: l.parser, diags: diags}
+	d := &decoder{parser: l.parser, diags: diags, inRoot: l.inRoot}
 	for _, block := range content.Blocks {
 		switch p := &l.policy; block.Type {
 		case "protect":
-			p.protects = append(p.protects, d.protect(block))
+			l.source.protects = append(l.source.protects, d.protect(block))
 		case "allow":
 			p.allows = append(p.allows, d.allow(block))
 		case "rule":
 			p.rules = append(p.rules, d.rule("rule", block))
 		case "packs":
-			p.excluded = append(p.excluded, d.exclusions(block)...)
+			l.source.exclusions = append(l.source.exclusions, d.exclusions(block)...)
 		default:
 			continue // a setting
 		}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/text/glob"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/policies"
@@ -61,8 +59,8 @@ func parsePack(platform, filename string) (*pack, error) {
 	return p, parser.Explain(d.diags)
 }
 
-func (p *Policy) packRulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
-	if !p.packs || c.Action != plan.Update {
+func (p *Policy) packRulesFor(c *plan.Change, x subject, intent Intent) ([]*rule, error) {
+	if !p.packs || x.action != plan.Update {
 		return nil, nil
 	}
 	platform, _, _ := strings.Cut(c.Type, "_")
@@ -75,33 +73,8 @@ func (p *Policy) packRulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(pack.byType[c.Type]), func(r *rule) bool {
-		return !r.matches(subjectOf(c, intent.Cluster)) || !intent.Strict && glob.MatchAny(p.excluded, r.Name)
+		return !r.matches(x) || !intent.Strict && p.excludes(r.Name) && p.protectorOf(c, r.Name, intent) == nil
 	}), nil
-}
-
-// isExcluded reports whether the finding is of a pack rule that the policy excludes.
-func (p *Policy) isExcluded(f report.Finding) bool {
-	platform, _, _ := strings.Cut(f.Rule, ".")
-	return glob.MatchAny(p.excluded, f.Rule) && packs()[platform] != nil
-}
-
-// exclusions reads a packs block into patterns of rules' full names.
-func (d *decoder) exclusions(block *hcl.Block) []string {
-	attr := d.attributes(block, nil, "exclude")["exclude"]
-	names, _ := constant[[]string](d, attr)
-	patterns := make([]string, len(names))
-	for i, name := range names {
-		patterns[i] = name
-		if !strings.Contains(name, ".") {
-			patterns[i] += ".*"
-		}
-		if !namesPackRule(patterns[i]) {
-			d.problem(attr.Expr.Range(), "Unknown pack or rule",
-				fmt.Sprintf(`Nothing is called %q. Give a rule as a report names it, such as "aws.instance-restart", `+
-					`a pack, such as "aws", or "*".`, name))
-		}
-	}
-	return patterns
 }
 
 func namesPackRule(pattern string) bool {

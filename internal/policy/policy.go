@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfguard/tfguard/internal/policy/pin"
 	"github.com/tfguard/tfguard/internal/policy/rego"
 )
 
@@ -18,20 +19,29 @@ type Policy struct {
 	rules    []rule
 	rego     []*rego.Program
 
-	packs    bool
-	excluded []string // patterns of pack rules' full names
+	packs      bool
+	exclusions []exclusion
+
+	pins []*pin.File
+	// bases are the policies of the revisions that the change starts from.
+	bases []*Policy
+	// notes go into every report.
+	notes []string
 }
 
 // With returns a policy that has the blocks of both. Their Rego stays apart,
 // so that neither can make an exception to a rule of the other.
 func (p *Policy) With(other *Policy) *Policy {
 	return &Policy{
-		protects: slices.Concat(p.protects, other.protects),
-		allows:   slices.Concat(p.allows, other.allows),
-		rules:    slices.Concat(p.rules, other.rules),
-		rego:     slices.Concat(p.rego, other.rego),
-		packs:    p.packs || other.packs,
-		excluded: slices.Concat(p.excluded, other.excluded),
+		protects:   slices.Concat(p.protects, other.protects),
+		allows:     slices.Concat(p.allows, other.allows),
+		rules:      slices.Concat(p.rules, other.rules),
+		rego:       slices.Concat(p.rego, other.rego),
+		packs:      p.packs || other.packs,
+		exclusions: slices.Concat(p.exclusions, other.exclusions),
+		pins:       slices.Concat(p.pins, other.pins),
+		bases:      slices.Concat(p.bases, other.bases),
+		notes:      slices.Concat(p.notes, other.notes),
 	}
 }
 

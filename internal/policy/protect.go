@@ -15,12 +15,15 @@ type protect struct {
 	Block
 	selector
 	reason string
+	inRoot bool
+	// exclusions are those of the block's own source.
+	exclusions []exclusion
 }
 
 func (d *decoder) protect(block *hcl.Block) protect {
 	s, attrs := d.selecting(block, nil, "reason")
 	reason, _ := constant[string](d, attrs["reason"])
-	return protect{Block: newBlock("protect", block), selector: s, reason: reason}
+	return protect{Block: newBlock("protect", block), selector: s, reason: reason, inRoot: d.inRoot}
 }
 
 // destructiveActions are the actions that can lose an object or its data.
@@ -37,7 +40,7 @@ func (p protect) finding(c *plan.Change, message string) report.Finding {
 // protectFindings returns the findings of the protect blocks, given the plan's other
 // findings. It adds to isProtected the changes whose destruction may not be waived.
 func (p *Policy) protectFindings(
-	pl *plan.Plan, cluster string, others []report.Finding, isProtected map[*plan.Change]bool,
+	pl *plan.Plan, intent Intent, others []report.Finding, isProtected map[*plan.Change]bool,
 ) []report.Finding {
 	if len(p.protects) == 0 {
 		return nil
@@ -47,23 +50,27 @@ func (p *Policy) protectFindings(
 	for _, f := range others {
 		destructive[f.Change] = destructive[f.Change] || f.Waivable
 	}
-	for _, c := range pl.Changes {
-		if !c.Managed() {
-			continue
+	clusters, moves := intent.clusters(), pl.Moves()
+	for _, block := range p.protects {
+		refuses := func(c *plan.Change) bool {
+			return c.Managed() && (destructive[c] || c.Action == plan.Forget) && block.covers(c, c.Action, clusters...)
 		}
-		for _, block := range p.protects {
-			switch {
-			case (destructive[c] || c.Action == plan.Forget) && block.covers(c, c.Action, cluster):
+		for _, c := range pl.Changes {
+			if refuses(c) {
 				findings = append(findings, block.finding(c, describeProtection(c)))
 				isProtected[c] = true
-			case c.Moved() && p.movesOutOfProtection(block, c, cluster):
+			}
+		}
+		for _, c := range moves {
+			escapes := func(cluster string) bool { return p.movesOutOfProtection(block, c, cluster) }
+			if !refuses(c) && slices.ContainsFunc(clusters, escapes) {
 				findings = append(findings, block.finding(c,
 					fmt.Sprintf("is protected as %s, and would lose that by moving; protect the new address too",
 						c.PreviousAddress)))
 			}
 		}
 	}
-	return append(findings, p.vanished(pl, cluster)...)
+	return append(findings, p.vanished(pl, clusters)...)
 }
 
 func describeProtection(c *plan.Change) string {
@@ -79,34 +86,24 @@ func describeProtection(c *plan.Change) string {
 	}
 }
 
-// movesOutOfProtection reports whether the block protects the old address
-// from an action that no block forbids at the new one.
+// movesOutOfProtection reports whether the block protects the old address from an action that no block forbids
+// at the new one. A block in tfguard.hcl cannot take over from an outside one, since a later change could drop it.
 func (p *Policy) movesOutOfProtection(block protect, c *plan.Change, cluster string) bool {
 	from, to := formerSubject(c, cluster), subjectOf(c, cluster)
 	return slices.ContainsFunc(destructiveActions(), func(action plan.Action) bool {
-		return block.matches(from.withAction(action)) &&
-			!slices.ContainsFunc(p.protects, func(other protect) bool { return other.matches(to.withAction(action)) })
+		takesOver := func(other protect) bool {
+			return other.matches(to.withAction(action)) && (block.inRoot || !other.inRoot)
+		}
+		return block.matches(from.withAction(action)) && !slices.ContainsFunc(p.protects, takesOver)
 	})
 }
 
-// RecoverDrift adds to a plan the vanished objects that only the plan file at path shows. Otherwise a
-// destroy in the wrong account would find nothing, and drop protected objects from the state.
-func (p *Policy) RecoverDrift(file *plan.File, path string) error {
-	if len(p.protects) == 0 || !file.Plans[0].MayHideDrift() {
-		return nil
-	}
-	return file.Plans[0].RecoverDrift(path)
-}
-
-func (p *Policy) vanished(pl *plan.Plan, cluster string) []report.Finding {
+func (p *Policy) vanished(pl *plan.Plan, clusters []string) []report.Finding {
 	var findings []report.Finding
-	for _, c := range pl.Drift {
-		if !c.Managed() || c.Action != plan.Delete {
-			continue
-		}
+	for _, c := range pl.Vanished() {
 		i := slices.IndexFunc(p.protects, func(block protect) bool {
 			return slices.ContainsFunc(destructiveActions(), func(action plan.Action) bool {
-				return block.covers(c, action, cluster)
+				return block.covers(c, action, clusters...)
 			})
 		})
 		if i >= 0 {

@@ -42,10 +42,7 @@ func (p *Policy) regoFindings(ctx context.Context, pl *plan.Plan, allSecrets sec
 	}
 	findings := make([]report.Finding, len(results))
 	for i, r := range results {
-		f := report.Finding{
-			Action: plan.Unknown, Rule: regoPrefix + r.Package, Result: report.ResultRefused,
-			Message: secrets.RedactWords(r.Message),
-		}
+		f := planFinding(regoPrefix+r.Package, report.ResultRefused, secrets.RedactWords(r.Message))
 		if c, ok := changes[r.Address]; ok {
 			f = newFinding(c, f.Rule, f.Result, f.Message)
 		}

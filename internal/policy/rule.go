@@ -77,11 +77,35 @@ func (p *Policy) ruleFindings(
 	return slices.Concat(findings...), cmp.Or(errs...)
 }
 
-// evaluateRules reads a change's values only if a rule selects it.
+// evaluateRules judges a change as each of its actions, under each of the cluster's names. A rule fires once.
 func (p *Policy) evaluateRules(
 	ctx context.Context, c *plan.Change, intent Intent, secrets secretsFunc,
 ) ([]report.Finding, error) {
-	rules, err := p.rulesFor(c, intent)
+	if !c.Managed() {
+		return nil, nil
+	}
+	var findings []report.Finding
+	for _, cluster := range intent.clusters() {
+		for _, action := range c.Actions() {
+			found, err := p.evaluateRulesAs(ctx, c, subjectOf(c, cluster).withAction(action), intent, secrets)
+			if err != nil {
+				return nil, err
+			}
+			findings = append(findings, missing(found, findings, sameRuling)...)
+		}
+	}
+	return findings, nil
+}
+
+func sameRuling(a, b report.Finding) bool {
+	return a.Rule == b.Rule && a.Result == b.Result && a.Waivable == b.Waivable
+}
+
+// evaluateRulesAs reads a change's values only if a rule selects it.
+func (p *Policy) evaluateRulesAs(
+	ctx context.Context, c *plan.Change, x subject, intent Intent, secrets secretsFunc,
+) ([]report.Finding, error) {
+	rules, err := p.rulesFor(c, x, intent)
 	if err != nil || len(rules) == 0 {
 		return nil, err
 	}
@@ -94,7 +118,7 @@ func (p *Policy) evaluateRules(
 		Objects: map[string]plan.Node{"before": d.Before, "after": d.After},
 		Variables: map[string]cty.Value{
 			"address": cty.StringVal(c.Address), "type": cty.StringVal(c.Type),
-			"action": cty.StringVal(string(c.Action)), "cluster": cty.StringVal(intent.Cluster),
+			"action": cty.StringVal(string(x.action)), "cluster": cty.StringVal(x.cluster),
 		},
 	}
 	var findings []report.Finding
@@ -124,18 +148,24 @@ func (r *rule) isSecret(secrets secretsFunc) func(string) bool {
 	}
 }
 
-func (p *Policy) rulesFor(c *plan.Change, intent Intent) ([]*rule, error) {
-	if !c.Managed() {
-		return nil, nil
-	}
-	rules, err := p.packRulesFor(c, intent)
+func (p *Policy) rulesFor(c *plan.Change, x subject, intent Intent) ([]*rule, error) {
+	rules, err := p.packRulesFor(c, x, intent)
 	for i := range p.rules {
 		r := &p.rules[i]
-		if r.covers(c, c.Action, intent.Cluster) {
+		if r.covers(c, x.action, x.cluster) {
 			rules = append(rules, r)
 		}
 	}
 	return rules, err
+}
+
+// condition returns the text of when, with its line endings as git stores them.
+func (r *rule) condition() string {
+	if r.when == nil {
+		return ""
+	}
+	place := r.when.Range()
+	return strings.ReplaceAll(string(place.SliceBytes(r.parser.Files()[place.Filename].Bytes)), "\r\n", "\n")
 }
 
 func (r *rule) evaluate(scope expr.Scope) (message string, fired bool, diags hcl.Diagnostics) {

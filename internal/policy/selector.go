@@ -40,34 +40,36 @@ func (s subject) withAction(action plan.Action) subject {
 	return s
 }
 
+func selects(patterns []string, text string) bool {
+	return patterns == nil || glob.MatchAny(patterns, text)
+}
+
+func (s selector) selectsCluster(name string) bool { return selects(s.clusters, name) }
+
 func (s selector) matches(x subject) bool {
-	selects := func(patterns []string, text string) bool { return patterns == nil || glob.MatchAny(patterns, text) }
-	return selects(s.types, x.resourceType) && selects(s.actions, string(x.action)) && selects(s.clusters, x.cluster) &&
+	return selects(s.types, x.resourceType) && selects(s.actions, string(x.action)) && s.selectsCluster(x.cluster) &&
 		(s.addresses == nil || coversAddress(s.addresses, x.address))
 }
 
-// covers reports whether the selector matches the action on c's object.
-// One that selects the old address still applies to a moved object.
-func (s selector) covers(c *plan.Change, action plan.Action, cluster string) bool {
-	return s.matches(subjectOf(c, cluster).withAction(action)) ||
-		c.Moved() && s.matches(formerSubject(c, cluster).withAction(action))
+// covers is the match of a block that refuses: at either address of a moved object, in any of the clusters.
+func (s selector) covers(c *plan.Change, action plan.Action, clusters ...string) bool {
+	return slices.ContainsFunc(clusters, func(cluster string) bool {
+		return s.matches(subjectOf(c, cluster).withAction(action)) ||
+			c.Moved() && s.matches(formerSubject(c, cluster).withAction(action))
+	})
+}
+
+// coversWholly is the match of a block that waives: at both addresses of a moved object, in all of the clusters.
+func (s selector) coversWholly(c *plan.Change, clusters ...string) bool {
+	return !slices.ContainsFunc(clusters, func(cluster string) bool {
+		return !s.matches(subjectOf(c, cluster)) || c.Moved() && !s.matches(formerSubject(c, cluster))
+	})
 }
 
 // coversAddress matches as -target does: the address itself, or the module or resource that it lies in.
 func coversAddress(patterns []string, address string) bool {
-	end := 0
-	for _, step := range addr.Parse(address) {
-		end += len(step.Name)
-		if glob.MatchAny(patterns, address[:min(end, len(address))]) {
-			return true
-		}
-		end += len(step.Key)
-		if step.Key != "" && glob.MatchAny(patterns, address[:min(end, len(address))]) {
-			return true
-		}
-		end += len(".")
-	}
-	return glob.MatchAny(patterns, address)
+	return glob.MatchAny(patterns, address) || slices.ContainsFunc(addr.Parse(address).Prefixes(),
+		func(prefix string) bool { return glob.MatchAny(patterns, prefix) })
 }
 
 // selecting reads a block's selectors, and returns its other attributes too.

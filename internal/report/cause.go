@@ -1,5 +1,7 @@
 package report
 
+import "github.com/tfguard/tfguard/internal/plan/addr"
+
 // CauseKind is the sort of reason for a destruction.
 type CauseKind string
 
@@ -49,3 +51,6 @@ type Fix struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 }
+
+// ChangesKeys reports whether the object gets another index or key, and not only another name.
+func (f Fix) ChangesKeys() bool { return addr.Parse(f.From).Keys() != addr.Parse(f.To).Keys() }

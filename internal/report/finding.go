@@ -35,6 +35,11 @@ const (
 	RuleAction        = "action"
 	// RuleVanished is for a protected object that refresh did not find.
 	RuleVanished = "vanished"
+	// RuleMostlyVanished is for a plan in which refresh did not find more than half of the objects.
+	RuleMostlyVanished = "mostly-vanished"
+	// RuleWrongState and RuleUnknownCluster are for a run that the pins do not vouch for.
+	RuleWrongState     = "wrong-state"
+	RuleUnknownCluster = "unknown-cluster"
 )
 
 // The waivers that do not come from an allow block.
@@ -45,7 +50,10 @@ const (
 
 // Finding is one thing in a plan that someone should know of.
 type Finding struct {
-	Address  string      `json:"address"`
+	Address string `json:"address"`
+	// PreviousAddress is set if the plan also moves the object.
+	PreviousAddress string `json:"previous_address,omitempty"`
+
 	Deposed  string      `json:"deposed,omitempty"`
 	Action   plan.Action `json:"action"`
 	Rule     string      `json:"rule"`
@@ -82,3 +90,6 @@ func (f Finding) Subject() string {
 		return f.Address
 	}
 }
+
+// Vanished reports whether the finding is about what refresh did not find, and not about a change.
+func (f Finding) Vanished() bool { return f.Rule == RuleVanished || f.Rule == RuleMostlyVanished }

@@ -38,6 +38,8 @@ type Report struct {
 	Verdict Verdict `json:"verdict"`
 	// Applied is set once the engine has applied the whole plan.
 	Applied bool `json:"applied"`
+	// NotPlanned is set if the run was refused before it planned, so that Changes and Summary say nothing.
+	NotPlanned bool `json:"not_planned,omitempty"`
 	// Changes is set when the plan has anything to do, if only to an output.
 	Changes     bool         `json:"changes"`
 	Strict      bool         `json:"strict,omitempty"`
@@ -105,6 +107,8 @@ func (r *Report) Counts() string {
 	add(r.Summary.Import, "import")
 	add(r.Summary.Move, "move")
 	switch {
+	case r.NotPlanned:
+		return "not planned"
 	case len(parts) > 0:
 		return strings.Join(parts, ", ")
 	case r.Changes || r.Refused():

@@ -2,12 +2,14 @@ package run
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/explain"
+	"github.com/tfguard/tfguard/internal/workspace"
 )
 
 // Check judges plans that are already JSON, and runs nothing.
@@ -27,22 +29,25 @@ func Check(
 func explainFindings(r *report.Report, intent policy.Intent, source explain.Source) {
 	var findings []*report.Finding
 	var changes []*plan.Change
+	intended := explain.Destroy(intent.Targeted())
 	for i := range r.Findings {
-		f := &r.Findings[i]
-		if !destructive(*f) {
-			continue
+		switch f := &r.Findings[i]; {
+		case !destructive(*f):
+		case intent.Destroy && f.Action == plan.Delete && !f.Vanished():
+			f.Cause = intended(f.Change)
+		default:
+			findings, changes = append(findings, f), append(changes, f.Change)
 		}
-		if intent.Destroy && f.Action == plan.Delete && f.Rule != report.RuleVanished {
-			f.Cause = explain.Intended()
-			continue
-		}
-		findings, changes = append(findings, f), append(changes, f.Change)
 	}
 	explanation := explain.Changes(changes, source)
 	for _, f := range findings {
 		f.Cause = explanation.Causes[f.Change]
 	}
 	r.Fixes = append(r.Fixes, explanation.Fixes...)
+	if intent.Cluster != workspace.Default && slices.ContainsFunc(r.Fixes, report.Fix.ChangesKeys) {
+		r.Notes = append(r.Notes, "These moved blocks follow this cluster's keys. "+
+			"They can be wrong for another cluster that has the same configuration.")
+	}
 }
 
 func destructive(f report.Finding) bool {

@@ -11,9 +11,11 @@ import (
 	"sync"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
+	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run/hook"
 )
@@ -34,53 +36,100 @@ type Plan struct {
 	pipeline *Pipeline
 	request  Request
 	// path is in a private directory: plans hold secrets, and the engine writes its files for all to read.
-	path   string
+	path          string
+	removePrivate func()
+	// saved is nil if the run was refused before it planned.
 	saved  *policy.Saved
 	result Result
 }
 
 // Plan plans, or takes the request's saved plan, and judges it. A refusal is in the report, and is not an error.
 func (p *Pipeline) Plan(ctx context.Context, req Request) (*Plan, error) {
-	private, err := os.MkdirTemp(p.Scratch, "tfguard-run-")
+	private, remove, err := proc.PrivateDir(p.Scratch, "tfguard-run-")
 	if err != nil {
 		return nil, err
 	}
-	judged, err := p.planAndJudge(ctx, req, filepath.Join(private, "tfplan"))
+	judged := &Plan{pipeline: p, request: req, path: filepath.Join(private, "tfplan"), removePrivate: remove}
+	judged.saved, judged.result, err = p.planAndJudge(ctx, req, judged.path)
 	if err != nil {
-		os.RemoveAll(private)
+		remove()
 		return nil, err
 	}
 	return judged, nil
 }
 
-func (p *Pipeline) planAndJudge(ctx context.Context, req Request, path string) (*Plan, error) {
-	var changes bool
-	var err error
-	if req.PlanFile != "" {
-		err = p.useSavedPlan(ctx, req, path)
-	} else {
-		changes, err = p.makePlan(ctx, req, path)
+func (p *Pipeline) planAndJudge(ctx context.Context, req Request, path string) (*policy.Saved, Result, error) {
+	if err := p.prepare(req, path); err != nil {
+		return nil, Result{}, err
 	}
+	notes, err := p.checkUnsavedState(req)
 	if err != nil {
-		return nil, err
+		return nil, Result{}, err
 	}
-	intent := policy.Intent{
-		Cluster: p.Cluster, Destroy: req.Destroys(), AllowDestroy: req.AllowDestroy, Strict: req.Strict,
+	intent := p.Intent(req)
+	if refusal, err := p.checkWorkspace(ctx, req, intent); refusal != nil || err != nil {
+		return nil, Result{Report: refusal}, err
 	}
-	saved, err := p.Policy.JudgeSaved(ctx, intent, p.Engine, path)
+	changes, err := p.obtainPlan(ctx, req, path)
 	if err != nil {
-		return nil, err
+		return nil, Result{}, err
+	}
+	saved, err := p.Policy.WithNotes(notes...).JudgeSaved(ctx, intent, p.Engine, path)
+	if err != nil {
+		return nil, Result{}, err
 	}
 	r := saved.Report(req.Operation, intent, saved.File)
 	r.Changes = r.Changes || changes
 	explainFindings(r, intent, explain.Source{PlanFile: path, Dir: p.Engine.Dir, DataDir: p.Engine.DataDir()})
-	result := Result{Report: r, Printable: p.printableVariables(req.Variables, saved.File)}
-	return &Plan{pipeline: p, request: req, path: path, saved: saved, result: result}, nil
+	return saved, Result{Report: r, Printable: p.printableVariables(req.Variables, saved.File)}, nil
 }
 
-func (p *Pipeline) makePlan(ctx context.Context, req Request, path string) (changes bool, err error) {
-	if err := p.prepare(ctx, req, p.Values, filepath.Dir(path)); err != nil {
-		return false, err
+// prepare gives the engine its variables. It copies a saved plan to path, where nobody else can swap it.
+func (p *Pipeline) prepare(req Request, path string) error {
+	if req.PlanFile == "" {
+		return p.Engine.SetVariables(filepath.Dir(path), p.Values, req.Variables)
+	}
+	if req.Options.ChangesThePlan() {
+		return errors.New("-target, -replace, -refresh and the like cannot change a saved plan; " +
+			"give them to `tfguard plan`")
+	}
+	if len(req.Variables) > 0 && !p.Engine.ModuleOrPartial().HasEphemeralVariables() {
+		return errors.New("-var and -var-file cannot change a saved plan; give them to `tfguard plan`")
+	}
+	if err := fileutil.Copy(p.Engine.Path(req.PlanFile), path); err != nil {
+		return unusable(req.PlanFile, err)
+	}
+	return p.Engine.SetVariables(filepath.Dir(path), p.Engine.SavedValues(path, p.Values), req.Variables)
+}
+
+func unusable(planFile string, why error) error {
+	return fmt.Errorf("the plan file %s cannot be applied: %w", planFile, why)
+}
+
+// checkWorkspace comes before the plan, which creates a missing workspace. It returns a report if that is refused.
+func (p *Pipeline) checkWorkspace(ctx context.Context, req Request, intent policy.Intent) (*report.Report, error) {
+	if exists, err := p.Exists(ctx); exists || err != nil {
+		return nil, err
+	}
+	if judgement := p.Policy.JudgeAbsent(intent); judgement.Verdict == report.Refused {
+		r := judgement.Report(req.Operation, intent, &plan.File{})
+		r.NotPlanned = true
+		return r, nil
+	}
+	if req.Destroys() {
+		return nil, p.errMissing()
+	}
+	p.announceNew()
+	return nil, nil
+}
+
+// obtainPlan makes the plan at path, or checks that the saved one there is this cluster's.
+func (p *Pipeline) obtainPlan(ctx context.Context, req Request, path string) (changes bool, err error) {
+	if req.PlanFile != "" {
+		if err := p.Engine.CheckOrigin(ctx, path); err != nil {
+			return false, unusable(req.PlanFile, err)
+		}
+		return false, nil
 	}
 	changes, err = p.Engine.Plan(ctx, path, req.Destroys(), req.Options)
 	if err != nil || req.Out == "" {
@@ -90,42 +139,6 @@ func (p *Pipeline) makePlan(ctx context.Context, req Request, path string) (chan
 		return false, fmt.Errorf("save the plan as %s: %w", req.Out, err)
 	}
 	return changes, nil
-}
-
-// useSavedPlan copies the request's plan to path, where nobody else can swap it, and checks that it is this cluster's.
-func (p *Pipeline) useSavedPlan(ctx context.Context, req Request, path string) error {
-	if req.Options.ChangesThePlan() {
-		return errors.New("-target, -replace, -refresh and the like cannot change a saved plan; " +
-			"give them to `tfguard plan`")
-	}
-	if len(req.Variables) > 0 && !p.Engine.ModuleOrPartial().HasEphemeralVariables() {
-		return errors.New("-var and -var-file cannot change a saved plan; give them to `tfguard plan`")
-	}
-	unusable := func(why error) error { return fmt.Errorf("the plan file %s cannot be applied: %w", req.PlanFile, why) }
-	if err := fileutil.Copy(p.Engine.Path(req.PlanFile), path); err != nil {
-		return unusable(err)
-	}
-	if err := p.prepare(ctx, req, p.Engine.SavedValues(path, p.Values), filepath.Dir(path)); err != nil {
-		return err
-	}
-	if err := p.Engine.CheckOrigin(ctx, path); err != nil {
-		return unusable(err)
-	}
-	return nil
-}
-
-// prepare gives the engine its variables, and checks that the state it will open is the right one.
-func (p *Pipeline) prepare(ctx context.Context, req Request, values map[string]json.RawMessage, private string) error {
-	if err := p.Engine.SetVariables(private, values, req.Variables); err != nil {
-		return err
-	}
-	if err := p.checkUnsavedState(req); err != nil {
-		return err
-	}
-	if req.Destroys() {
-		return p.MustExist(ctx)
-	}
-	return p.AnnounceIfNew(ctx)
 }
 
 // printableVariables leaves out each -var that is declared secret, or whose value the plan treats as one.
@@ -147,14 +160,19 @@ func (p *Pipeline) printableVariables(given []engine.Variable, file *plan.File) 
 // Result has the plan's report.
 func (p *Plan) Result() Result { return p.result }
 
-// File is the plan as the judge read it.
-func (p *Plan) File() *plan.File { return p.saved.File }
+// File is the plan as the judge read it. It is empty if nothing was planned.
+func (p *Plan) File() *plan.File {
+	if p.saved == nil {
+		return &plan.File{}
+	}
+	return p.saved.File
+}
 
 // Bytes returns the engine's plan file, secrets included.
 func (p *Plan) Bytes() ([]byte, error) { return os.ReadFile(p.path) }
 
 // Close removes the plan file.
 func (p *Plan) Close() {
-	p.saved.File.Close()
-	os.RemoveAll(filepath.Dir(p.path))
+	p.File().Close()
+	p.removePrivate()
 }

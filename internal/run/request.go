@@ -11,9 +11,12 @@ type Request struct {
 	// PreviewDestroy makes a plan the preview of a destroy.
 	PreviewDestroy bool
 	// Confirm is the cluster's name, which a destroy needs unless a person is asked.
-	Confirm      string
+	Confirm string
+	// AllowDestroy holds fingerprints, separated by commas.
 	AllowDestroy string
 	Strict       bool
+	// NewCluster lets a cluster that is not pinned start from no state.
+	NewCluster bool
 
 	// Variables holds -var and -var-file, weakest first. They override the cluster's values.
 	Variables []engine.Variable
@@ -31,4 +34,12 @@ func (r Request) Applies() bool { return r.Operation == report.Apply || r.Operat
 // Destroys reports whether the run is a destroy, or the preview of one.
 func (r Request) Destroys() bool {
 	return r.Operation == report.Destroy || r.Operation == report.Plan && r.PreviewDestroy
+}
+
+// Scope says what the confirmation of a destroy covers.
+func (r Request) Scope(cluster string) string {
+	if len(r.Options.Targets) > 0 {
+		return "the targeted part of cluster " + cluster
+	}
+	return "cluster " + cluster
 }

@@ -75,6 +75,6 @@ func checkConfirmation(req Request, cluster string, canAsk bool) error {
 		return nil
 	default:
 		return fmt.Errorf("a destroy must be confirmed by the cluster's name, so nothing was changed; "+
-			"if it is meant, add --confirm %s", cluster)
+			"to lose everything in %s, add --confirm %s", req.Scope(cluster), cluster)
 	}
 }

@@ -23,6 +23,9 @@ func Files(dir string, tofu bool) ([]string, error) {
 	return mergeOrder(paths, tofu), nil
 }
 
+// IsFile reports whether either engine takes a file of that name for configuration.
+func IsFile(name string) bool { return len(mergeOrder([]string{name}, true)) > 0 }
+
 // mergeOrder picks the configuration files out of sorted paths, and puts the overrides last.
 func mergeOrder(paths []string, tofu bool) []string {
 	var primary, overrides []string

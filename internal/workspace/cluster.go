@@ -55,6 +55,18 @@ func ValidateName(name string) error {
 	return nil
 }
 
+// CheckDistinct rejects a new name that a disk may take for an existing one:
+// those of macOS and Windows ignore case, and the latter a trailing dot too.
+func CheckDistinct(name string, existing []string) error {
+	for _, other := range existing {
+		if other != name && strings.EqualFold(strings.TrimRight(name, "."), strings.TrimRight(other, ".")) {
+			return fmt.Errorf("the name %q differs from cluster %q only by case or a trailing dot, and some disks "+
+				"take the two for one; use that name, or a clearly different one", name, other)
+		}
+	}
+	return nil
+}
+
 // Selected returns the workspace that `workspace select` last chose, given the engine's data directory.
 func Selected(dataDir string) (string, error) {
 	name, err := os.ReadFile(filepath.Join(dataDir, "environment"))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -82,7 +83,29 @@ func (c Cluster) Lock(ctx context.Context, operation string, timeout time.Durati
 		unlock()
 		return nil, fmt.Errorf("lock cluster %s: %w", c.Name, err)
 	}
+	c.sweep()
 	return unlock, nil
+}
+
+// sweep removes what killed runs have left in the other clusters' scratch directories.
+func (c Cluster) sweep() {
+	entries, _ := os.ReadDir(filepath.Dir(c.path(""))) // whatever fails here, the next run tries again
+	for _, entry := range entries {
+		other := Cluster{Workspace: entry.Name(), root: c.root}
+		if _, err := os.Stat(other.Scratch()); err != nil {
+			continue
+		}
+		lock := flock.New(other.path("lock"), flock.SetPermissions(0o666))
+		if locked, _ := lock.TryLock(); locked {
+			_ = errors.Join(os.RemoveAll(other.Scratch()), lock.Unlock())
+		}
+	}
+}
+
+// LockPins takes the lock under which the directory's file of pins, which all its clusters share, is rewritten.
+func (c Cluster) LockPins(ctx context.Context) (unlock func(), err error) {
+	lock, err := c.acquire(ctx, filepath.Join(c.root, "pins.lock"), time.Now().Add(time.Minute))
+	return func() { lock.Close() }, err
 }
 
 func (c Cluster) acquire(ctx context.Context, path string, deadline time.Time) (*flock.Flock, error) {

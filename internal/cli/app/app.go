@@ -107,9 +107,33 @@ func (a *App) PolicySettings(strict bool, paths []string) (bool, []string, error
 	}
 	paths = slices.Concat(filepath.SplitList(a.Env.Get("TFGUARD_POLICY")), paths)
 	for i, path := range paths {
+		if err := a.checkPolicyPath(path); err != nil {
+			return false, nil, err
+		}
 		paths[i] = a.Path(path)
 	}
 	return strict, paths, nil
+}
+
+// checkPolicyPath refuses a relative path that the caller may have meant from their own directory.
+// After -chdir it would name the repository's file, which a change can edit.
+func (a *App) checkPolicyPath(path string) error {
+	if a.CallerDir == "" || path == "" {
+		return nil
+	}
+	ofCaller := fileutil.Resolve(a.CallerDir, path)
+	meant, errMeant := os.Stat(ofCaller)
+	found, errFound := os.Stat(a.Abs(path))
+	switch {
+	case errMeant != nil, errFound == nil && os.SameFile(meant, found):
+		return nil
+	case errFound != nil:
+		return fmt.Errorf("read the policy %s: after -chdir the path starts at %s, which lacks it; "+
+			"if %s is meant, give that path", path, a.Dir, ofCaller)
+	default:
+		return fmt.Errorf("the policy %s exists both as %s and, after -chdir, as %s; give the absolute path of the "+
+			"one that is meant", path, ofCaller, a.Abs(path))
+	}
 }
 
 // Command returns a tfguard command for this directory, quoted for a POSIX shell.

@@ -24,13 +24,17 @@ var (
 	}
 )
 
-// flagsFromEnvironment reads TF_CLI_ARGS* for a command that plans. They may
+// flagsFromEnvironment reads TF_CLI_ARGS* for a command that may run init. They may
 // hold the engine's flags only: a fingerprint or a confirmation must be typed.
 func flagsFromEnvironment(cmd *cobra.Command, env proc.Env) (all []Flag, err error) {
-	if cmd.Flag("refresh") == nil {
+	if cmd.Flag("backend-config") == nil {
 		return nil, nil
 	}
-	for _, variable := range append([]string{initVariable}, argsVariables(cmd.Name())...) {
+	variables := []string{initVariable}
+	if cmd.Flag("refresh") != nil {
+		variables = append(variables, argsVariables(cmd.Name())...)
+	}
+	for _, variable := range variables {
 		flags, err := flagsFromVariable(cmd, env, variable)
 		if err != nil {
 			return nil, err
@@ -47,6 +51,9 @@ func flagsFromVariable(cmd *cobra.Command, env proc.Env, variable string) (kept 
 	}
 	if err != nil {
 		return nil, err
+	}
+	if variable == initVariable {
+		cmd, _, _ = findCommand(cmd.Root(), []string{"plan"}) // which has all of init's flags, also the needless ones
 	}
 	flags, operands, err := splitFlags(cmd, words)
 	if err != nil {

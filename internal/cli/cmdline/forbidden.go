@@ -35,7 +35,7 @@ func UnknownFlag(cmd *cobra.Command, name string) error {
 	case forbiddenFlags[name] != "":
 		return Forbidden("-"+name, forbiddenFlags[name])
 	case name == "destroy" && cmd.Name() == "apply":
-		return Forbidden("apply -destroy", "a destroy is confirmed by name; run `tfguard destroy --confirm CLUSTER`")
+		return Forbidden("apply -destroy", "a destroy is confirmed by name; give the same flags to `tfguard destroy`")
 	case (name == "json" || name == "json-into") && cmd.Flag("format") != nil:
 		return fmt.Errorf("the engine's -%s is not supported here; use --format json", name)
 	case name == "show-sensitive" && plans:

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
@@ -16,7 +17,7 @@ func localAdvice(a *app.App, req run.Request, result run.Result) format.Options 
 	common := clusterFlags(a, result.Report.Cluster)
 	var planning []string
 	planningFlags := []string{
-		"var", "var-file", "target", "target-file", "exclude", "exclude-file", "refresh", "policy",
+		"var", "var-file", "target", "target-file", "exclude", "exclude-file", "refresh", "policy", "base",
 		"backend-config", "plugin-dir", "reconfigure",
 	}
 	for _, flag := range a.Line.Flags {
@@ -61,7 +62,9 @@ func retryCommand(a *app.App, flags []cmdline.Flag, req run.Request, result run.
 	}
 	for _, flag := range flags {
 		// The environment's flags will be there again, except those for plan alone.
-		if !slices.Contains(leftOut, flag.Name) && (flag.From == "" || flag.From == "TF_CLI_ARGS_plan") {
+		// Still, a destroy that is pasted elsewhere must not lose its targets.
+		narrows := req.Destroys() && (strings.HasPrefix(flag.Name, "target") || strings.HasPrefix(flag.Name, "exclude"))
+		if !slices.Contains(leftOut, flag.Name) && (flag.From == "" || flag.From == "TF_CLI_ARGS_plan" || narrows) {
 			words = append(words, flag.Format(result.Printable))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/local"
 )
 
 func checkCommand(a *app.App) *cobra.Command {
@@ -36,10 +37,11 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	if len(sources) == 0 {
 		return errors.New("check needs a plan: the output of `terraform show -json tfplan`, or - for standard input")
 	}
-	if _, err := a.Root(); err != nil { // said once, not for each file
+	root, err := a.Root()
+	if err != nil {
 		return err
 	}
-	rules, err := f.loadPolicy(ctx, a)
+	rules, err := f.loadPolicy(ctx, a, root)
 	if err != nil {
 		return err
 	}
@@ -51,7 +53,7 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	var reports []*report.Report
 	var unread []string
 	for _, source := range sources {
-		r, err := checkOne(ctx, a, rules, f, source)
+		r, err := checkOne(ctx, a, root.Clone(), rules, f, source) // a binary plan can name its own cluster
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -66,6 +68,7 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	if len(reports) == 0 {
 		return app.ExitError
 	}
+	policy.DropMismatchNotes(f.complete(run.Request{}).AllowDestroy, reports)
 	options := localAdvice(a, run.Request{}, run.Result{Report: reports[0]})
 	options.Unread = unread
 	err = f.writeReports(a, options, reports...)
@@ -81,20 +84,15 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	}
 }
 
-// checkOne opens the root afresh, since a binary plan can name its own cluster.
 func checkOne(
-	ctx context.Context, a *app.App, rules *policy.Policy, f *judgeFlags, source string,
+	ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy, f *judgeFlags, source string,
 ) (*report.Report, error) {
-	root, err := a.Root()
-	if err != nil {
-		return nil, err
-	}
-	file, err := openPlan(ctx, a, root, rules, source)
+	file, err := openPlan(ctx, a, root, source)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	intent := policy.Intent{Cluster: root.Cluster.Name, AllowDestroy: f.allowDestroy, Strict: f.strict}
+	intent := root.Target().Intent(f.complete(run.Request{}))
 	configuration := explain.Source{PlanFile: a.Path(source), Dir: a.Dir, DataDir: root.Engine.DataDir()}
 	r, err := run.Check(ctx, rules, intent, file, configuration)
 	if err != nil {

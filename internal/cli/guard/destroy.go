@@ -18,8 +18,10 @@ func destroyCommand(a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "destroy",
 		Short: "Destroy a cluster, confirmed by its name",
-		Long: "Destroy a cluster, or its -targets, confirmed by its name. " +
-			"Protect blocks and deny rules still hold.",
+		Long: `Destroy a cluster, or its -targets, confirmed by its name.
+
+What the engine would destroy along with the targets is refused until
+--allow-destroy names it too. Protect blocks, deny rules and pins still hold.`,
 		GroupID:     app.GroupGuard,
 		Annotations: map[string]string{app.UsesServer: ""},
 		Args:        cmdline.FlagsOnly,
@@ -41,6 +43,6 @@ func (c *runCommand) destroy(ctx context.Context) error {
 }
 
 func (c *runCommand) approveDestroy(ctx context.Context, r *report.Report) error {
-	question := fmt.Sprintf("This cannot be undone. To destroy cluster %s, type its name:", r.Cluster)
+	question := fmt.Sprintf("This cannot be undone. To destroy %s, type its name:", c.request.Scope(r.Cluster))
 	return c.confirm(ctx, r, question, r.Cluster)
 }

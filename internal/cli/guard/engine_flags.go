@@ -61,7 +61,7 @@ func (f *engineFlags) registerRunning(flags *pflag.FlagSet, command string) {
 	o := &f.options
 	flags.IntVar(&o.Parallelism, "parallelism", 10, "run at most `n` operations at once")
 	flags.BoolVar(&f.lock, "lock", true, "take the backend's lock; tfguard's own is always taken")
-	flags.DurationVar(&o.LockTimeout, "lock-timeout", 0, "wait this long for a locked cluster")
+	f.registerLocking(flags)
 	flags.BoolVar(&f.input, "input", true, "ask for approval at a terminal; variables are never asked for")
 	forwardBool(flags, &o.SharedFlags, "compact-warnings", false, "shorten the engine's warnings")
 	forwardBool(flags, &o.SharedFlags, "concise", false, "OpenTofu: print no progress")
@@ -73,6 +73,10 @@ func (f *engineFlags) registerRunning(flags *pflag.FlagSet, command string) {
 		forwardBool(flags, &o.ApplyFlags, "suppress-forget-errors", false,
 			"OpenTofu: do not fail a destroy that forgets objects")
 	}
+}
+
+func (f *engineFlags) registerLocking(flags *pflag.FlagSet) {
+	flags.DurationVar(&f.options.LockTimeout, "lock-timeout", 0, "wait this long for a locked cluster")
 }
 
 func (f *engineFlags) registerInit(flags *pflag.FlagSet) {
@@ -118,16 +122,8 @@ func (f *engineFlags) resolve(ctx context.Context, a *app.App) (engine.Options, 
 	if o.Parallelism < 1 {
 		return o, errors.New("-parallelism must be at least 1")
 	}
-	for _, v := range f.variables {
-		if v.File == "" && !strings.Contains(v.Assignment, "=") {
-			return o, errors.New("-var takes name=value, and -var-file a file's path")
-		}
-	}
-	for _, setting := range f.setup.BackendConfig {
-		if ownDescriptor().MatchString(setting) {
-			return o, fmt.Errorf("the engine cannot read -backend-config=%s through tfguard; give it a file, "+
-				"or <(COMMAND)", setting)
-		}
+	if err := f.checkInputs(); err != nil {
+		return o, err
 	}
 	targets, err := readAddresses(ctx, a, f.targetFiles)
 	if err != nil {
@@ -142,6 +138,22 @@ func (f *engineFlags) resolve(ctx context.Context, a *app.App) (engine.Options, 
 		o.PlanFlags = append(o.PlanFlags, "-exclude="+address)
 	}
 	return o, nil
+}
+
+// checkInputs checks the variables and the backend's settings.
+func (f *engineFlags) checkInputs() error {
+	for _, v := range f.variables {
+		if v.File == "" && !strings.Contains(v.Assignment, "=") {
+			return errors.New("-var takes name=value, and -var-file a file's path")
+		}
+	}
+	for _, setting := range f.setup.BackendConfig {
+		if ownDescriptor().MatchString(setting) {
+			return fmt.Errorf("the engine cannot read -backend-config=%s through tfguard; give it a file, "+
+				"or <(COMMAND)", setting)
+		}
+	}
+	return nil
 }
 
 // readAddresses reads files of one address a line, with # comments. tfguard reads them because the engine

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfguard/tfguard/internal/cli/app"
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
+	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/format"
 	"github.com/tfguard/tfguard/internal/run"
@@ -28,8 +29,10 @@ func fixCommand(a *app.App) *cobra.Command {
 
 fix plans, adds a block to moved.tf for each object that is destroyed only
 because its address changed, and plans again. It keeps the blocks if that plan
-destroys less and nothing new. It applies nothing, and exits with 3 if the plan
-is still refused.`,
+destroys less and nothing new. The directory's other clusters share moved.tf, so
+they are planned too, and a block that is wrong for one of them is not written.
+
+fix applies nothing, and exits with 3 if the plan is still refused.`,
 		GroupID: app.GroupGuard,
 		Args:    cmdline.FlagsOnly,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return c.fix(cmd.Context(), dryRun) },
@@ -67,29 +70,85 @@ func (c *runCommand) fix(ctx context.Context, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	if dryRun && len(r.Fixes) > 0 {
-		if c.format == format.Text {
-			return printBlocks(c.Out, r.Fixes)
-		}
-		return c.writeReports(c.App, advice, r)
-	}
-
-	outcome, err := fixer.Run(ctx, r)
 	log := c.logStream(c.App)
-	if err := errors.Join(err, printOutcome(log, outcome)); err != nil {
-		return err
-	}
 	if len(r.Fixes) == 0 {
 		fmt.Fprint(log, "The plan shows no renamed object, so nothing was written.\n\n")
+		return c.reportFix(advice, r)
+	}
+	others, unlockOthers, err := c.lockOthers(ctx, runner)
+	defer unlockOthers()
+	if err != nil {
+		return fmt.Errorf("the other clusters share %s, so nothing was written: %w", fix.FileName, err)
+	}
+	fixer.Others = others
+	if dryRun {
+		return c.previewFix(ctx, fixer, advice, r)
+	}
+	outcome, err := fixer.Run(ctx, r)
+	if err := errors.Join(err, printOutcome(log, outcome)); err != nil {
+		return err
 	}
 	r = outcome.Report
 	if c.format == format.JSON {
 		r.Fixes = append(r.Fixes, outcome.Kept...)
 	}
+	return c.reportFix(advice, r)
+}
+
+func (c *runCommand) previewFix(ctx context.Context, fixer fix.Fixer, advice format.Options, r *report.Report) error {
+	outcome, err := fixer.Preview(ctx, r)
+	switch err := errors.Join(err, printOutcome(c.Err, outcome)); {
+	case err != nil:
+		return err
+	case len(r.Fixes) == 0:
+		return c.reportFix(advice, r)
+	case c.format == format.Text:
+		return printBlocks(c.Out, r.Fixes)
+	default:
+		return c.writeReports(c.App, advice, r)
+	}
+}
+
+func (c *runCommand) reportFix(advice format.Options, r *report.Report) error {
 	if err := c.writeReports(c.App, advice, r); err != nil || !r.Refused() {
 		return err
 	}
 	return app.ExitRefused
+}
+
+// lockOthers takes the directory's other clusters. The caller calls unlock, also after an error.
+func (c *runCommand) lockOthers(
+	ctx context.Context, runner *local.Runner,
+) (others []fix.Cluster, unlock func(), err error) {
+	var unlocks []func()
+	unlock = func() {
+		for _, release := range unlocks {
+			release()
+		}
+	}
+	siblings, err := runner.Siblings(ctx, c.variables)
+	if err != nil {
+		return nil, unlock, err
+	}
+	// A refresh with this cluster's credentials may not find another's objects, and so hide what a block does to them.
+	o := c.request.Options
+	request := run.Request{Operation: report.Plan, Variables: c.variables, Options: engine.Options{
+		NoRefresh: true, Parallelism: o.Parallelism, NoLock: o.NoLock, LockTimeout: o.LockTimeout,
+	}}
+	for _, sibling := range siblings {
+		release, err := sibling.Lock(ctx, "fix", o.LockTimeout)
+		if err != nil {
+			return nil, unlock, err
+		}
+		unlocks = append(unlocks, release)
+		plan := func(ctx context.Context) (*report.Report, error) {
+			fmt.Fprintf(c.Err, "Planning cluster %s, which shares %s...\n", sibling.Cluster(), fix.FileName)
+			result, err := sibling.Run(ctx, request)
+			return result.Report, err
+		}
+		others = append(others, fix.Cluster{Name: sibling.Cluster(), Plan: plan})
+	}
+	return others, unlock, nil
 }
 
 func printBlocks(w io.Writer, fixes []report.Fix) error {

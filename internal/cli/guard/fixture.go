@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfguard/tfguard/internal/cli/app"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/policy/fixture"
+	"github.com/tfguard/tfguard/internal/run"
 )
 
 type fixtureFlags struct {
@@ -47,11 +47,11 @@ func runFixture(ctx context.Context, a *app.App, f *fixtureFlags, args []string)
 	if err != nil {
 		return err
 	}
-	rules, err := f.loadPolicy(ctx, a)
+	rules, err := f.loadPolicy(ctx, a, root)
 	if err != nil {
 		return err
 	}
-	file, err := openPlan(ctx, a, root, rules, args[0])
+	file, err := openPlan(ctx, a, root, args[0])
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
@@ -61,7 +61,7 @@ func runFixture(ctx context.Context, a *app.App, f *fixtureFlags, args []string)
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
-	intent := policy.Intent{Cluster: root.Cluster.Name, Strict: f.strict}
+	intent := root.Target().Intent(run.Request{Strict: f.strict})
 	if err := fixture.Verify(ctx, rules, intent, file, masked); err != nil {
 		a.PrintError(fmt.Errorf("warning: %w", err))
 	}

@@ -10,7 +10,7 @@ import (
 // Commands returns the group's commands.
 func Commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
-		planCommand(a), applyCommand(a), destroyCommand(a), fixCommand(a),
+		planCommand(a), applyCommand(a), destroyCommand(a), fixCommand(a), pinCommand(a),
 		checkCommand(a), testCommand(a), fixtureCommand(a), valuesCommand(a), hookCommand(a),
 	}
 }

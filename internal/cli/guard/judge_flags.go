@@ -2,8 +2,11 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -12,25 +15,32 @@ import (
 	"github.com/tfguard/tfguard/internal/cli/cmdline"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report/format"
+	"github.com/tfguard/tfguard/internal/run"
+	"github.com/tfguard/tfguard/internal/run/local"
 )
 
 // judgeFlags are the flags of every command that judges a plan.
 type judgeFlags struct {
-	allowDestroy string
+	allowDestroy []string
 	strict       bool
+	newCluster   bool
 	policies     []string
+	bases        []string
 	format       format.Format
 	noColor      bool
 }
 
 func (f *judgeFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.allowDestroy, "allow-destroy", "",
-		"allow exactly the destruction that a refusal listed, by its `fingerprint`")
+	flags.StringArrayVar(&f.allowDestroy, "allow-destroy", nil,
+		"allow exactly the destruction that a refusal listed, by its `fingerprint`; repeatable, or a list with commas")
 	flags.BoolVar(&f.strict, "strict", false,
 		"ignore allow blocks, --allow-destroy and pack exclusions [TFGUARD_STRICT]")
 	flags.StringArrayVar(&f.policies, "policy", nil,
 		"add the policy at `path`, a file or a folder; repeatable [TFGUARD_POLICY]")
+	flags.StringArrayVar(&f.bases, "base", nil,
+		"let the tfguard.hcl and pins of the git revision `ref` hold too [TFGUARD_BASE]")
+	flags.BoolVar(&f.newCluster, "new-cluster", false, "let a cluster that is not pinned start from no state")
 	f.format = format.Text
 	cmdline.AddFormatFlag(cmd, &f.format, "the report's `format`", format.Names(), format.Parse)
 	cmdline.AddEngineFlags(cmd, func(flags *pflag.FlagSet) {
@@ -40,19 +50,39 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 
 // resolve checks the flags and adds the environment to them.
 func (f *judgeFlags) resolve(a *app.App) (err error) {
-	// In `--allow-destroy $EMPTY tfplan`, the plan file would become the flag's value.
-	if _, err := os.Stat(a.Path(f.allowDestroy)); err == nil {
-		return fmt.Errorf("--allow-destroy needs the fingerprint that a refusal gives, and %q is a file",
-			f.allowDestroy)
+	for _, value := range f.allowDestroy {
+		// In `--allow-destroy $EMPTY tfplan`, the plan file would become the flag's value.
+		if _, err := os.Stat(a.Path(value)); err == nil {
+			return fmt.Errorf("--allow-destroy needs the fingerprint that a refusal gives, and %q is a file", value)
+		}
+	}
+	if slices.Contains(f.bases, "") {
+		return errors.New("--base is empty; give the git revision that the change starts from")
+	}
+	if ref := a.Env.Get("TFGUARD_BASE"); ref != "" && !slices.Contains(f.bases, ref) {
+		f.bases = append(f.bases, ref)
 	}
 	f.strict, f.policies, err = a.PolicySettings(f.strict, f.policies)
 	return err
 }
 
-func (f *judgeFlags) loadPolicy(ctx context.Context, a *app.App) (*policy.Policy, error) {
+// complete returns the request with the flags in it.
+func (f *judgeFlags) complete(req run.Request) run.Request {
+	req.AllowDestroy = strings.Join(policy.SplitFingerprints(f.allowDestroy...), ",")
+	req.Strict, req.NewCluster = f.strict, f.newCluster
+	return req
+}
+
+// loadPolicy returns all that root's plans are judged under.
+func (f *judgeFlags) loadPolicy(ctx context.Context, a *app.App, root *local.Root) (*policy.Policy, error) {
 	if err := f.resolve(a); err != nil {
 		return nil, err
 	}
+	for _, ref := range f.bases {
+		if err := root.ReadBase(ctx, ref); err != nil {
+			return nil, fmt.Errorf("read the base revision %s: %w", ref, err)
+		}
+	}
 	// Compiling Rego can take long, and cannot be cancelled.
-	return app.Interruptible(ctx, func() (*policy.Policy, error) { return policy.Load(a.Dir, f.policies...) })
+	return app.Interruptible(ctx, func() (*policy.Policy, error) { return root.LoadPolicy(f.policies) })
 }

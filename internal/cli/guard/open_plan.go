@@ -7,24 +7,23 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/tfguard/tfguard/internal/cli/app"
+	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/plan"
-	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/run/local"
 )
 
 // openPlan reads a plan in any form: JSON or binary, from a file or from standard input.
-func openPlan(
-	ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy, source string,
-) (*plan.File, error) {
+func openPlan(ctx context.Context, a *app.App, root *local.Root, source string) (*plan.File, error) {
 	if source == "-" {
-		return openPipedPlan(ctx, a, root, rules)
+		return openPipedPlan(ctx, a, root)
 	}
 	source = a.Path(source)
 	file, err := app.Interruptible(ctx, func() (*plan.File, error) { return plan.Open(source) })
 	if errors.Is(err, plan.ErrBinary) {
-		return showPlan(ctx, root, rules, source)
+		return root.ShowPlan(ctx, source)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == source {
 		return nil, failed.Err // the caller names the file
@@ -32,7 +31,7 @@ func openPlan(
 	return file, err
 }
 
-func openPipedPlan(ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy) (*plan.File, error) {
+func openPipedPlan(ctx context.Context, a *app.App, root *local.Root) (*plan.File, error) {
 	input := bufio.NewReader(a.In)
 	file, err := app.Interruptible(ctx, func() (*plan.File, error) {
 		if start, _ := input.Peek(4); plan.IsBinary(start) {
@@ -43,23 +42,18 @@ func openPipedPlan(ctx context.Context, a *app.App, root *local.Root, rules *pol
 	if !errors.Is(err, plan.ErrBinary) {
 		return file, err
 	}
-	saved, err := os.CreateTemp("", "tfguard-plan-")
+	private, remove, err := proc.PrivateDir("", "tfguard-plan-")
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(saved.Name())
+	defer remove()
+	saved, err := os.Create(filepath.Join(private, "tfplan"))
+	if err != nil {
+		return nil, err
+	}
 	_, err = app.Interruptible(ctx, func() (int64, error) { return io.Copy(saved, input) })
 	if err := errors.Join(err, saved.Close()); err != nil {
 		return nil, err
 	}
-	return showPlan(ctx, root, rules, saved.Name())
-}
-
-func showPlan(ctx context.Context, root *local.Root, rules *policy.Policy, path string) (*plan.File, error) {
-	file, err := root.ShowPlan(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	_ = rules.RecoverDrift(file, path) // an encrypted plan is judged by its JSON alone, as apply judges it
-	return file, nil
+	return root.ShowPlan(ctx, saved.Name())
 }

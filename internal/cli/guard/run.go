@@ -62,7 +62,8 @@ func (c *runCommand) prepare(ctx context.Context) (err error) {
 	} else {
 		err = c.useThisMachine(ctx)
 	}
-	c.request.AllowDestroy, c.request.Strict, c.request.Variables = c.allowDestroy, c.strict, c.variables
+	c.request = c.complete(c.request)
+	c.request.Variables = c.variables
 	return err
 }
 
@@ -71,7 +72,7 @@ func (c *runCommand) useThisMachine(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	rules, err := c.loadPolicy(ctx, c.App)
+	rules, err := c.loadPolicy(ctx, c.App, c.root)
 	if err != nil {
 		return err
 	}

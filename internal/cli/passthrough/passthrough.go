@@ -70,7 +70,7 @@ var forbidden = map[string]string{
 		"use `import` and `removed` blocks and run `tfguard apply`",
 	"state replace-provider": "it rewrites the state without a policy check; run the engine itself for this",
 	"workspace delete": "it can drop the state of a whole cluster; " +
-		"run `tfguard destroy --cluster NAME --confirm NAME`, then delete the empty workspace with the engine itself",
+		"the engine itself deletes a workspace that is empty",
 }
 
 // Commands returns the group's commands.

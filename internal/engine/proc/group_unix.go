@@ -39,15 +39,27 @@ func stopIfOrphaned(cmd *exec.Cmd, stop stopMode, locked []*os.File) (stopping, 
 	if stop == killAll {
 		signal, target = "KILL", -p.Pid
 	}
-	watcher := exec.Command("/bin/sh", "-c", script, "tfguard-watcher", signal, strconv.Itoa(target))
+	return watch(script, slices.Concat(cmd.ExtraFiles, locked), signal, strconv.Itoa(target))
+}
+
+// removeIfOrphaned starts a shell that removes dir if this process is killed before it calls dismiss.
+func removeIfOrphaned(dir string) (dismiss func()) {
+	_, dismiss = watch(`read -r _ || rm -rf -- "$1"`, nil, dir)
+	return dismiss
+}
+
+// watch starts a script whose input ends when this process does. sendLine gives it one line.
+// dismiss gives it two, and waits for it. Where there is no shell, both do nothing.
+func watch(script string, files []*os.File, args ...string) (sendLine, dismiss func()) {
+	watcher := exec.Command("/bin/sh", append([]string{"-c", script, "tfguard-watcher"}, args...)...)
 	isolate(watcher)
-	watcher.Env, watcher.ExtraFiles = []string{}, slices.Concat(cmd.ExtraFiles, locked)
+	watcher.Env, watcher.ExtraFiles = []string{}, files
 	stdin, err := watcher.StdinPipe()
 	if err != nil || watcher.Start() != nil {
-		return func() {}, func() {} // with no shell, an orphan runs to its own end
+		return func() {}, func() {}
 	}
-	stopping = func() { _, _ = io.WriteString(stdin, "\n") }
-	return stopping, func() {
+	sendLine = func() { _, _ = io.WriteString(stdin, "\n") }
+	return sendLine, func() {
 		_, _ = io.WriteString(stdin, "\n\n")
 		_ = watcher.Wait()
 	}

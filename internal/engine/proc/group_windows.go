@@ -33,6 +33,9 @@ func stopIfOrphaned(*exec.Cmd, stopMode, []*os.File) (stopping, dismiss func()) 
 	return func() {}, func() {}
 }
 
+// removeIfOrphaned does nothing here.
+func removeIfOrphaned(string) (dismiss func()) { return func() {} }
+
 // interrupt sends Ctrl-Break, which the engine takes for an interrupt; Ctrl-C cannot be aimed at a group.
 func interrupt(p *os.Process) {
 	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(p.Pid))

@@ -92,3 +92,25 @@ func (a Address) Key() string {
 	}
 	return a[len(a)-1].Key
 }
+
+// Prefixes returns the addresses that cover this one as a -target would: each module and
+// resource that it lies in, with and without its last key, and itself.
+func (a Address) Prefixes() []string {
+	var prefixes []string
+	for i, step := range a {
+		prefixes = append(prefixes, a[:i+1].WithKeys(i))
+		if step.Key != "" {
+			prefixes = append(prefixes, a[:i+1].String())
+		}
+	}
+	return prefixes
+}
+
+// Keys returns all the instance keys in the address, run together.
+func (a Address) Keys() string {
+	var keys strings.Builder
+	for _, step := range a {
+		keys.WriteString(step.Key)
+	}
+	return keys.String()
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -39,6 +40,15 @@ func FromTraversal(traversal hcl.Traversal) Address {
 		}
 	}
 	return Parse(text.String())
+}
+
+// Normalize returns an address that a person typed, as for -target, in the form that the engine prints.
+func Normalize(text string) string {
+	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return text
+	}
+	return strings.TrimPrefix(FromTraversal(traversal).String(), "resource.")
 }
 
 // StringKey formats a for_each or map key for Step.Key. The engine quotes as HCL does, so ${ becomes $${.

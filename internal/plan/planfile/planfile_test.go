@@ -57,16 +57,17 @@ func archive(t *testing.T, entries ...string) string {
 
 const emptyState = `{"version": 4}`
 
-func TestDeletedOutside(t *testing.T) {
+func TestStates(t *testing.T) {
 	const kept = `{"mode": "managed", "type": "a", "name": "kept", "instances": [{}]}`
-	ids, err := planfile.DeletedOutside(archive(t,
-		"tfstate", `{"version": 4, "resources": [`+kept+`]}`,
+	stored, refreshed, err := planfile.States(archive(t,
+		"tfstate", `{"version": 4, "lineage": "l-1", "resources": [`+kept+`]}`,
 		"tfstate-prev", `{"version": 4, "resources": [`+kept+`,
 		  {"mode": "data", "type": "a", "name": "read", "instances": [{}]},
 		  {"mode": "managed", "module": "module.m[0]", "type": "a", "name": "gone", "instances": [
 		    {"index_key": "${\u003c", "attributes": {"id": "i-1"}}, {"index_key": "old", "deposed": "00"}]}]}`))
-	if err != nil || len(ids) != 1 || string(ids[`module.m[0].a.gone["$${<"]`]) != `"i-1"` {
-		t.Errorf("got %s, %v", ids, err)
+	if err != nil || stored.Lineage != "l-1" || len(stored.Objects) != 2 || len(refreshed.Objects) != 1 ||
+		string(stored.Objects[`module.m[0].a.gone["$${<"]`].ID) != `"i-1"` {
+		t.Errorf("got %s, %s, %v", stored, refreshed, err)
 	}
 }
 
@@ -75,7 +76,7 @@ func TestADuplicateEntryIsAnError(t *testing.T) {
 		"tfstate-prev", emptyState, "tfstate", emptyState, "tfstate", emptyState)
 	_, errPlan := planfile.Read(path)
 	_, errFiles := planfile.ModuleFiles(path, "")
-	_, errState := planfile.DeletedOutside(path)
+	_, _, errState := planfile.States(path)
 	if errPlan == nil || errFiles == nil || errState == nil {
 		t.Errorf("got %v, %v and %v", errPlan, errFiles, errState)
 	}

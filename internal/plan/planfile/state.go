@@ -2,8 +2,9 @@ package planfile
 
 import (
 	"archive/zip"
+	"errors"
 	"fmt"
-	"maps"
+	"io"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,38 +12,54 @@ import (
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// DeletedOutside returns the managed objects that refresh found gone: the JSON of
-// each one's id attribute, which can be empty, by address.
-func DeletedOutside(planFile string) (map[string]jsontext.Value, error) {
-	archive, err := open(planFile)
-	if err != nil {
-		return nil, err
-	}
-	defer archive.Close()
-	before, err := readIDs(archive, "tfstate-prev")
-	if err != nil {
-		return nil, err
-	}
-	after, err := readIDs(archive, "tfstate")
-	if err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(before, func(address string, _ jsontext.Value) bool {
-		_, exists := after[address]
-		return exists
-	})
-	return before, nil
+// State is what tells one state, and each of its objects, from another. The zero State is an absent one.
+type State struct {
+	// Lineage is given to a state when it is first written, and never changes.
+	Lineage string
+	// Objects holds the current managed objects, by address.
+	Objects map[string]Object
 }
 
-// readIDs returns the ids of the current managed objects of a state in the archive, by address.
-func readIDs(archive *zip.ReadCloser, name string) (map[string]jsontext.Value, error) {
+// Object is the JSON of the attributes that identify an object. Each may be absent.
+type Object struct {
+	ID       jsontext.Value `json:"id,omitzero"`
+	ARN      jsontext.Value `json:"arn,omitzero"`
+	SelfLink jsontext.Value `json:"self_link,omitzero"`
+	Metadata jsontext.Value `json:"metadata,omitzero"`
+}
+
+// States returns the state that a plan starts from: as it was stored, and after the refresh.
+// The configuration's moves are already made in both.
+func States(planFile string) (stored, refreshed State, err error) {
+	archive, err := open(planFile)
+	if err != nil {
+		return State{}, State{}, err
+	}
+	defer archive.Close()
+	stored, errStored := readState(archive, "tfstate-prev")
+	refreshed, errRefreshed := readState(archive, "tfstate")
+	stored.Lineage = refreshed.Lineage // the engine writes it only there
+	return stored, refreshed, errors.Join(errStored, errRefreshed)
+}
+
+func readState(archive *zip.ReadCloser, name string) (State, error) {
 	entry, err := openEntry(archive, name)
 	if err != nil {
-		return nil, err
+		return State{}, err
 	}
 	defer entry.Close()
-	var state struct {
-		Version   int `json:"version"`
+	state, err := DecodeState(entry)
+	if err != nil {
+		return State{}, fmt.Errorf("its %s: %w", name, err)
+	}
+	return state, nil
+}
+
+// DecodeState reads a state file.
+func DecodeState(r io.Reader) (State, error) {
+	var file struct {
+		Version   int    `json:"version"`
+		Lineage   string `json:"lineage"`
 		Resources []struct {
 			Module    string `json:"module"`
 			Mode      string `json:"mode"`
@@ -51,23 +68,21 @@ func readIDs(archive *zip.ReadCloser, name string) (map[string]jsontext.Value, e
 			Instances []struct {
 				Key        jsontext.Value `json:"index_key"`
 				Deposed    string         `json:"deposed"`
-				Attributes struct {
-					ID jsontext.Value `json:"id"`
-				} `json:"attributes"`
+				Attributes Object         `json:"attributes"`
 			} `json:"instances"`
 		} `json:"resources"`
 	}
-	err = json.UnmarshalRead(entry, &state, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil || state.Version != 4 {
-		return nil, fmt.Errorf("its %s is not a state that tfguard can read", name) // err can quote a secret
+	err := json.UnmarshalRead(r, &file, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil || file.Version != 4 {
+		return State{}, errors.New("this is not a state that tfguard can read") // err can quote a secret
 	}
-	ids := map[string]jsontext.Value{}
-	for _, r := range state.Resources {
+	state := State{Lineage: file.Lineage, Objects: map[string]Object{}}
+	for _, r := range file.Resources {
 		for _, instance := range r.Instances {
 			if r.Mode == "managed" && instance.Deposed == "" {
-				ids[addr.FromState(r.Module, r.Type, r.Name, instance.Key).String()] = instance.Attributes.ID
+				state.Objects[addr.FromState(r.Module, r.Type, r.Name, instance.Key).String()] = instance.Attributes
 			}
 		}
 	}
-	return ids, nil
+	return state, nil
 }

@@ -25,7 +25,8 @@ const (
 		"then pass the fingerprint."
 	adviceInPlace = "To avoid the loss, undo the change, " +
 		"or list the attribute under `ignore_changes` in the block's `lifecycle`."
-	adviceDestroyPlan = "If this plan comes from `plan -destroy`, run `tfguard destroy` in its place."
+	adviceDestroyPlan = "If this plan comes from `plan -destroy` and that was not meant, plan again without it."
+	adviceCollateral  = "To keep it, first take its reference to the target out of the configuration, and apply that."
 )
 
 func adviseUntaint(c *plan.Change) string {

@@ -42,11 +42,6 @@ func Changes(changes []*plan.Change, source Source) Explanation {
 	return result
 }
 
-// Intended is the cause of every destruction in an explicit destroy.
-func Intended() *report.Cause {
-	return &report.Cause{Kind: report.CauseRequested, Detail: "a destroy was asked for"}
-}
-
 // explainer caches what is known about one plan. Each part is computed on first use.
 type explainer struct {
 	plan   *plan.Plan

@@ -7,15 +7,6 @@ import (
 	"github.com/tfguard/tfguard/internal/plan/addr"
 )
 
-// allKeys returns an address's keys, run together.
-func allKeys(a addr.Address) string {
-	var keys strings.Builder
-	for _, step := range a {
-		keys.WriteString(step.Key)
-	}
-	return keys.String()
-}
-
 // numbered reports whether a key may be a position in a list: a count index, or a for_each key of digits.
 func numbered(key string) bool {
 	text := strings.Trim(key, `[]"`)

@@ -128,8 +128,8 @@ func (p pairing) deleted(typeName string) *objectIndex {
 func addressFacts(k *objectIndex, c *plan.Change) []fact {
 	a := addr.Parse(c.Address)
 	_, resource := a.Split()
-	facts := []fact{k.fact(0, named, resource.Block()+allKeys(a)), k.fact(0, namedInModule, resource.String())}
-	if keys := allKeys(a); keys != "" {
+	facts := []fact{k.fact(0, named, resource.Block()+a.Keys()), k.fact(0, namedInModule, resource.String())}
+	if keys := a.Keys(); keys != "" {
 		facts = append(facts, k.fact(0, keyedBy, keys))
 	}
 	return facts

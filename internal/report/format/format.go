@@ -46,8 +46,6 @@ type Options struct {
 	Retry string
 	// Commands holds `tfguard fix` and `tfguard untaint`, by verb, with the flags that this run needs.
 	Commands map[string]string
-	// NoTargets is set where a run cannot be given -target, as on a server.
-	NoTargets bool
 	// Version is tfguard's own.
 	Version string
 	// Unread holds the error of each file that check could not judge, so that

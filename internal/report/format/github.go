@@ -95,5 +95,8 @@ func writeAnnotations(w io.Writer, options Options, reports []*report.Report) er
 				message.Replace(strings.Join(lines, "\n")))
 		}
 	}
+	if notes := titledNotes(reports); len(notes) > 0 {
+		fmt.Fprintf(out, "::notice title=tfguard::%s\n", message.Replace(strings.Join(notes, "\n")))
+	}
 	return out.Flush()
 }

@@ -25,9 +25,6 @@ func writeJUnit(w io.Writer, options Options, reports []*report.Report) error {
 
 func junitCases(options Options, r *report.Report) []junit.Case {
 	class := printable.String(title(r))
-	if len(r.Findings) == 0 { // a report with no case looks like a job that did not run
-		return []junit.Case{{Name: "the plan", Class: class, Output: r.Counts()}}
-	}
 	cases, overridable := make([]junit.Case, len(r.Findings)), r.Overridable()
 	for i, f := range r.Findings {
 		// Viewers merge cases of one name, and an object can break several rules.
@@ -40,6 +37,11 @@ func junitCases(options Options, r *report.Report) []junit.Case {
 			c.Output = string(f.Result) + ": " + text
 		}
 		cases[i] = c
+	}
+	// A report with no case looks like a job that did not run.
+	if len(cases) == 0 || len(r.Notes) > 0 {
+		lines := append([]string{r.Counts()}, titledNotes([]*report.Report{r})...)
+		cases = append(cases, junit.Case{Name: "the plan", Class: class, Output: strings.Join(lines, "\n")})
 	}
 	return cases
 }

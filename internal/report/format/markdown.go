@@ -148,7 +148,7 @@ func markdownNextStep(options Options, r *report.Report) string {
 		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + printable.String(options.retry(r)) +
 			"\n```\n\n"
 	case r.Strict && r.Fingerprint != "":
-		return "Nothing was changed. In strict mode only `tfguard destroy` destroys.\n\n"
+		return strictRefusal + "\n\n"
 	default:
 		return "Nothing was changed. `--allow-destroy` cannot override this.\n\n"
 	}

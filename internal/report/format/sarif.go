@@ -112,6 +112,9 @@ func writeSARIF(w io.Writer, options Options, reports []*report.Report) error {
 		invocation.Notifications = append(invocation.Notifications,
 			sarifNotification{"error", sarifText(printable.String(failure))})
 	}
+	for _, note := range titledNotes(reports) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifText(note)})
+	}
 	run.Tool.Driver, run.Invocations = driver, []sarifInvocation{invocation}
 	return writeJSON(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
@@ -148,6 +151,11 @@ func newSARIFRule(id string) sarifRule {
 		report.RulePlanErrored:   "The engine did not finish the plan",
 		report.RuleDeferred:      "A later plan will destroy an object",
 		report.RuleAction:        "The plan runs an action whose effect it does not show",
+
+		report.RuleVanished:       "Refresh did not find a protected object",
+		report.RuleMostlyVanished: "Refresh did not find most of the state's objects",
+		report.RuleWrongState:     "The state is not the one that is pinned for the cluster",
+		report.RuleUnknownCluster: "The cluster has no state and no pin",
 	}[id], "The plan matches the policy "+printable.String(id)))
 	return sarifRule{id, meaning, meaning, sarifText("The result's message gives the cause and the way out.")}
 }

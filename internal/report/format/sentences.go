@@ -12,6 +12,9 @@ import (
 // The formats for CI show each finding separately, so these functions describe one in full.
 // They do not escape users' text; each format does that.
 
+// strictRefusal names no way round: the only one, a destroy, would reach further than what was refused.
+const strictRefusal = "Nothing was changed. Strict mode accepts no waiver, so the change must do without this loss."
+
 // ruleLabel names the rule, and what waived it.
 func ruleLabel(f report.Finding) string {
 	if f.WaivedBy != "" {
@@ -23,6 +26,9 @@ func ruleLabel(f report.Finding) string {
 // describe says what happens to the object, and why.
 func describe(f report.Finding) string {
 	parts := []string{f.Message}
+	if move := describeMove(f); move != "" {
+		parts = append(parts, "It is "+move)
+	}
 	if c := f.Cause; c != nil {
 		why := cmp.Or(c.Detail, strings.ReplaceAll(string(c.Kind), "_", " "))
 		if len(c.Paths) > 0 && !strings.Contains(why, c.Paths[0]) {
@@ -45,6 +51,14 @@ func describe(f report.Finding) string {
 		parts[i] = strings.TrimSuffix(part, ".") + "."
 	}
 	return strings.Join(parts, " ")
+}
+
+// describeMove names the address that the object has in the state, unless there is no other or the message has it.
+func describeMove(f report.Finding) string {
+	if f.PreviousAddress == "" || strings.Contains(f.Message, " "+f.PreviousAddress+",") {
+		return ""
+	}
+	return "moved from " + f.PreviousAddress
 }
 
 // adviceFor returns how to avoid a refused finding, or "".
@@ -76,6 +90,20 @@ func (o Options) failures(reports []*report.Report) []string {
 		}
 	}
 	return failures
+}
+
+// titledNotes returns the notes of all the reports as printable lines. Among several reports, each names its own.
+func titledNotes(reports []*report.Report) []string {
+	var notes []string
+	for _, r := range reports {
+		for _, note := range r.Notes {
+			if len(reports) > 1 {
+				note = title(r) + ": " + note
+			}
+			notes = append(notes, printable.String(note))
+		}
+	}
+	return notes
 }
 
 // title names the run, or the file that was checked.

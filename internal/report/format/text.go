@@ -155,10 +155,8 @@ func (t textWriter) nextStep(r *report.Report) {
 	case r.Overridable():
 		t.line("\nNothing was changed. If exactly this is meant, run:\n\n  %s",
 			t.paint(printable.String(t.retry(r)), color.Bold))
-	case r.Strict && r.Fingerprint != "" && t.NoTargets:
-		t.line("\nNothing was changed. In strict mode only `tfguard destroy` destroys, and it takes the whole cluster.")
 	case r.Strict && r.Fingerprint != "":
-		t.line("\nNothing was changed. In strict mode only `tfguard destroy` destroys; its -target narrows it.")
+		t.line("\n%s", strictRefusal)
 	default:
 		t.line("\nNothing was changed. --allow-destroy cannot override this.")
 	}

@@ -174,6 +174,9 @@ func (t *Tree) text() (subject, predicate string, notes []string) {
 	default:
 		predicate = ": " + f.Message + " [" + f.Rule + "]"
 	}
+	if move := describeMove(f); move != "" {
+		notes = append(notes, move)
+	}
 	if note := t.causeNote(); note != "" {
 		notes = append(notes, note)
 	}

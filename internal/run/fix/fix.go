@@ -1,4 +1,4 @@
-// Package fix writes the moved blocks that clear a refusal, and keeps only those that a new plan confirms.
+// Package fix writes the moved blocks that clear a refusal, and keeps only those that new plans confirm.
 package fix
 
 import (
@@ -10,12 +10,12 @@ import (
 	"github.com/tfguard/tfguard/internal/report"
 )
 
-// Fixer writes moved blocks for one cluster, which its caller has locked.
+// Fixer writes moved blocks for one cluster. Its caller has locked that cluster and the others.
 type Fixer struct {
 	// Dir is the root module.
-	Dir string
-	// Plan plans and judges the configuration as it stands.
-	Plan func(ctx context.Context) (*report.Report, error)
+	Dir    string
+	Plan   Planner
+	Others []Cluster
 }
 
 // Outcome is what a Fixer did.
@@ -23,43 +23,94 @@ type Outcome struct {
 	// Report is for the configuration as it was left.
 	Report *report.Report
 	Kept   []report.Fix
-	// Rejections says why blocks were taken out again.
+	// Rejections says why blocks were not written, or were taken out again.
 	Rejections []string
+}
+
+// Preview writes nothing. It takes out of the report the fixes that another cluster's plan speaks against.
+func (f Fixer) Preview(ctx context.Context, r *report.Report) (Outcome, error) {
+	o := Outcome{Report: r}
+	rest, err := planOthers(ctx, f.Others)
+	if err != nil {
+		return o, err
+	}
+	if bad, why := rest.objections(r.Fixes); len(bad) > 0 {
+		o.Rejections = append(o.Rejections, why)
+		withdraw(r, bad)
+	}
+	return o, nil
 }
 
 // Run starts from the report of a plan. It repeats while there are fixes, since one move
 // can reveal the values that tell other objects apart. The outcome is valid even with
-// an error: no block stays unless a plan has confirmed it.
+// an error: no block stays unless the plans of all clusters have confirmed it.
 func (f Fixer) Run(ctx context.Context, r *report.Report) (Outcome, error) {
 	o := Outcome{Report: r}
+	rest, err := planOthers(ctx, f.Others)
+	if err != nil {
+		return o, fmt.Errorf("nothing was written: %w", err)
+	}
 	rejected := map[report.Fix]bool{}
+	var harmful []report.Fix
 	for {
 		fixes := slices.DeleteFunc(slices.Clone(o.Report.Fixes), func(fix report.Fix) bool { return rejected[fix] })
 		if len(fixes) == 0 {
+			withdraw(o.Report, harmful)
 			return o, nil
 		}
-		edit, err := appendBlocks(f.Dir, fixes)
+		t, err := f.try(ctx, o.Report, rest, fixes)
 		if err != nil {
 			return o, err
 		}
-		next, err := f.Plan(ctx)
-		if err != nil {
-			err = fmt.Errorf("the plan with the new moved blocks failed, so they were not kept: %w", err)
-			return o, errors.Join(err, edit.undo())
-		}
-		bad, why := rejectedFixes(o.Report, next, fixes)
-		if len(bad) == 0 {
-			o.Report, o.Kept = next, append(o.Kept, fixes...)
+		if len(t.bad) == 0 {
+			o.Report, o.Kept, rest = t.report, append(o.Kept, fixes...), t.others
 			continue
 		}
-		if err := edit.undo(); err != nil {
-			return o, err
-		}
-		for _, fix := range bad {
+		for _, fix := range t.bad {
 			rejected[fix] = true
 		}
-		o.Rejections = append(o.Rejections, why)
+		if t.harmsOthers {
+			harmful = append(harmful, t.bad...)
+		}
+		o.Rejections = append(o.Rejections, t.why)
 	}
+}
+
+// trial is what some blocks did to the plans. If none is bad, they are in the file.
+type trial struct {
+	report *report.Report
+	others others
+
+	bad         []report.Fix
+	why         string
+	harmsOthers bool
+}
+
+func (f Fixer) try(ctx context.Context, before *report.Report, rest others, fixes []report.Fix) (trial, error) {
+	if bad, why := rest.objections(fixes); len(bad) > 0 {
+		return trial{bad: bad, why: why, harmsOthers: true}, nil
+	}
+	edit, err := appendBlocks(f.Dir, fixes)
+	if err != nil {
+		return trial{}, err
+	}
+	var t trial
+	t.report, err = f.Plan(ctx)
+	if err != nil {
+		err = fmt.Errorf("the plan with the new moved blocks failed, so they were not kept: %w", err)
+		return t, errors.Join(err, edit.undo())
+	}
+	if t.bad, t.why = rejectedFixes(before, t.report, fixes); len(t.bad) > 0 {
+		return t, edit.undo()
+	}
+	t.others, err = planOthers(ctx, f.Others)
+	if err != nil {
+		return t, errors.Join(fmt.Errorf("the new moved blocks were not kept: %w", err), edit.undo())
+	}
+	if why := rest.newLoss(t.others, fixes); why != "" {
+		return trial{bad: fixes, why: why, harmsOthers: true}, edit.undo()
+	}
+	return t, nil
 }
 
 // loss is one way in which a plan destroys one object.

@@ -1,18 +1,21 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/engine/proc"
+	"github.com/tfguard/tfguard/internal/policy/pin"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/text/printable"
+	"github.com/tfguard/tfguard/internal/workspace"
 )
 
 // Access is what an engine command does with a cluster's state.
@@ -100,11 +103,11 @@ func (r *Root) withVariables(ctx context.Context, c Command, do func() error) er
 	}
 
 	if len(raw)+len(c.Variables) > 0 {
-		private, err := os.MkdirTemp("", "tfguard-values-")
+		private, remove, err := proc.PrivateDir("", "tfguard-values-")
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(private)
+		defer remove()
 		defer func() { r.Engine.Variables = nil }() // they name a file in that directory
 		if err := r.Engine.SetVariables(private, raw, c.Variables); err != nil {
 			return err
@@ -129,21 +132,24 @@ func (r *Root) selectWorkspace(ctx context.Context, c Command) error {
 	switch {
 	case verb == "init", verb == "get":
 		return r.allowInit(engine.InitOptions{})
-	case verb == "workspace" && r.Named:
-		return r.checkSelection(c)
+	case verb == "workspace":
+		return cmp.Or(r.checkSelection(c), r.checkNewWorkspace(ctx, c))
 	case c.Access == NoState, !r.Named && !r.shadowed:
 		return nil
 	case verb == "providers", verb == "query":
 		return nil // they make sense for a cluster that is still to come
 	case verb == "import":
-		return r.target().AnnounceIfNew(ctx)
+		return r.checkImport(ctx)
 	default:
-		return r.target().MustExist(ctx)
+		return r.Target().MustExist(ctx)
 	}
 }
 
 // checkSelection keeps a workspace command from saying that a plan would act on another cluster than the named one.
 func (r *Root) checkSelection(c Command) error {
+	if !r.Named {
+		return nil
+	}
 	if c.Verb[1] == "show" {
 		r.Engine.Workspace = r.Cluster.Workspace
 		return nil
@@ -153,4 +159,29 @@ func (r *Root) checkSelection(c Command) error {
 	}
 	return fmt.Errorf("the cluster is set to %s, and no selection overrides that; "+
 		"unset TFGUARD_CLUSTER and TF_WORKSPACE, and leave out --cluster", r.Cluster.Name)
+}
+
+// checkNewWorkspace keeps a workspace command from making a name that a disk may take for another.
+func (r *Root) checkNewWorkspace(ctx context.Context, c Command) error {
+	if c.Help || len(c.Args) == 0 || c.Verb[1] != "new" && c.Verb[1] != "select" {
+		return nil
+	}
+	name := c.Args[len(c.Args)-1]
+	existing, err := r.Engine.Workspaces(ctx)
+	if err != nil || slices.Contains(existing, name) {
+		return err
+	}
+	return workspace.CheckDistinct(name, append(existing, r.Config.Cluster))
+}
+
+// checkImport keeps an import, which has no --new-cluster, from making a workspace that the pins would refuse.
+func (r *Root) checkImport(ctx context.Context) error {
+	pins, err := pin.Load(r.Engine.Dir)
+	if err != nil {
+		return err
+	}
+	if pins != nil {
+		return r.Target().MustExist(ctx)
+	}
+	return r.Target().AnnounceIfNew(ctx)
 }

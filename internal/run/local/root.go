@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
@@ -47,6 +48,9 @@ type Root struct {
 
 	// shadowed is set if the selected workspace has the name that tfguard.hcl gives to the default one.
 	shadowed bool
+	// asked is the name that the cluster was asked for or found selected by.
+	asked string
+	bases []base
 }
 
 // Open reads tfguard.hcl and works out the cluster. It starts and writes nothing.
@@ -85,13 +89,30 @@ func Open(o Options) (*Root, error) {
 }
 
 func (r *Root) setCluster(name string) (err error) {
+	r.asked = name
+	if slices.Contains(r.baseNames(), name) {
+		name = workspace.Default // a change that renames the cluster must not make the old name a new workspace
+	}
 	r.Cluster, err = workspace.Open(r.Engine.Dir, name, r.Config.Cluster)
 	r.Engine.Workspace = r.Cluster.Workspace
 	return err
 }
 
-func (r *Root) target() run.Target {
-	return run.Target{Engine: r.Engine, Cluster: r.Cluster.Name, Named: r.Named}
+// Clone returns a root whose cluster and engine can be changed apart from this one's.
+func (r *Root) Clone() *Root {
+	clone, e := *r, *r.Engine
+	clone.Engine = &e
+	return &clone
+}
+
+// Target returns the cluster, with all the names that policy may know it by.
+func (r *Root) Target() run.Target {
+	t := run.Target{Engine: r.Engine, Cluster: r.Cluster.Name, Named: r.Named, DefaultName: r.Config.Cluster}
+	if r.Cluster.Workspace == workspace.Default {
+		t.NameIsEditable = !r.Named || r.asked != r.Cluster.Name
+		t.FormerNames = slices.DeleteFunc(r.baseNames(), func(name string) bool { return name == r.Cluster.Name })
+	}
+	return t
 }
 
 // FindEngine finds or installs the engine, and reads the module as that engine does.
@@ -188,5 +209,6 @@ func (r *Root) ShowPlan(ctx context.Context, path string) (*plan.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a binary plan can be read only by its engine, in its initialised directory: %w", err)
 	}
+	_ = file.Plans[0].RecoverState(path) // an encrypted plan is judged by its JSON alone
 	return file, nil
 }

@@ -29,12 +29,16 @@ func NewRunner(ctx context.Context, root *Root, rules *policy.Policy, setup engi
 	if err := root.FindEngine(ctx); err != nil {
 		return nil, err
 	}
+	return newRunner(root, rules, setup)
+}
+
+func newRunner(root *Root, rules *policy.Policy, setup engine.InitOptions) (*Runner, error) {
 	values, err := root.Values()
 	if err != nil {
 		return nil, err
 	}
 	return &Runner{root: root, setup: setup, pipeline: run.Pipeline{
-		Target: root.target(), Policy: rules, Hooks: root.hooks(), Values: values.Raw(), Scratch: root.Cluster.Scratch(),
+		Target: root.Target(), Policy: rules, Hooks: root.hooks(), Values: values.Raw(), Scratch: root.Cluster.Scratch(),
 	}}, nil
 }
 
@@ -71,7 +75,7 @@ func (r *Runner) Plan(ctx context.Context, req run.Request) (run.Judged, error) 
 		unlock()
 		return nil, err
 	}
-	return lockedPlan{Plan: plan, target: r.pipeline.Target, unlock: unlock}, nil
+	return lockedPlan{Plan: plan, unlock: unlock}, nil
 }
 
 // Run plans, and applies an allowed plan if the request asks for that.
@@ -89,15 +93,13 @@ func (r *Runner) Run(ctx context.Context, req run.Request) (run.Result, error) {
 
 type lockedPlan struct {
 	*run.Plan
-	target run.Target
 	unlock func()
 }
 
 func (p lockedPlan) Apply(ctx context.Context) (run.Result, error) {
 	result, err := p.Plan.Apply(ctx)
 	if errors.Is(err, engine.ErrStateNotSaved) {
-		err = fmt.Errorf("%w; it is in %s, so %s",
-			err, engine.UnsavedState, p.target.PushAdvice(p.target.Engine.Workspace))
+		err = p.RecordUnsavedState(err)
 	}
 	return result, err
 }

@@ -93,7 +93,7 @@ func (s *Session) RunError(run api.Run) error {
 
 // Advice has the commands that the report of a run on the server suggests. retry repeats the run.
 func (s *Session) Advice(id, cluster, retry string) format.Options {
-	return format.Options{Retry: retry, NoTargets: true, Commands: map[string]string{
+	return format.Options{Retry: retry, Commands: map[string]string{
 		"fix":     s.Command("run", "fixes", id),
 		"untaint": s.Command("untaint", "--cluster", cluster),
 	}}

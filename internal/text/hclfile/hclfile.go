@@ -24,6 +24,11 @@ func ReadText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return DecodeText(file, path)
+}
+
+// DecodeText is ReadText for a file that is open already.
+func DecodeText(file io.Reader, path string) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err != nil {
 		return nil, err

@@ -39,12 +39,21 @@ type Engine struct {
 
 // Load reads dir's tfguard.hcl. With no such file the settings are empty.
 func Load(dir string) (*Config, error) {
-	c := &Config{dir: dir, parser: hclfile.NewParser()}
 	path := filepath.Join(dir, FileName)
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) { // a dangling link is not "no file"
-		return c, nil
+		return Parse(nil, path)
 	}
-	body, err := c.parser.Read(path)
+	text, err := hclfile.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text, path)
+}
+
+// Parse reads the text of the tfguard.hcl at path.
+func Parse(text []byte, path string) (*Config, error) {
+	c := &Config{dir: filepath.Dir(path), parser: hclfile.NewParser()}
+	body, err := c.parser.Parse(text, path)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,94 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
+	"github.com/tfguard/tfguard/internal/report"
+)
+
+// SplitFingerprints returns the fingerprints in lists such as "a,b", each once.
+func SplitFingerprints(lists ...string) []string {
+	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+	fingerprints := strings.FieldsFunc(strings.Join(lists, ","), isSeparator)
+	slices.Sort(fingerprints)
+	return slices.Compact(fingerprints)
+}
+
+// waive applies the destroy command and --allow-destroy. Protected objects stay
+// in the fingerprint, so that it is the same with and without a protect block.
+func (j *Judgement) waive(intent Intent, fingerprints fingerprints, isProtected map[*plan.Change]bool) {
+	accepted := j.acceptFingerprint(intent, fingerprints)
+	isTargeted := intent.Targeted()
+	for i := range j.Findings {
+		f := &j.Findings[i]
+		if !f.Waivable {
+			continue
+		}
+		switch {
+		case isProtected[f.Change]:
+			f.Waivable = false
+		// A destroy does not waive what vanished: in the wrong account it would only empty the state.
+		case intent.Destroy && !f.Vanished() && isTargeted(f.Address):
+			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByDestroy
+		case accepted:
+			f.Result, f.WaivedBy = report.ResultWaived, report.WaivedByFingerprint
+		}
+	}
+}
+
+// Targeted returns the test of whether a -target names an object, or what it lies in. With no targets, all pass.
+func (i Intent) Targeted() func(address string) bool {
+	targets := map[string]bool{}
+	for _, target := range i.Targets {
+		targets[addr.Normalize(target)] = true
+	}
+	isTarget := func(prefix string) bool { return targets[prefix] } // unlike a selector, it has no wildcard
+	return func(address string) bool {
+		return len(targets) == 0 || slices.ContainsFunc(addr.Parse(address).Prefixes(), isTarget)
+	}
+}
+
+// acceptFingerprint reports whether the right fingerprint was given, and adds a note for each that is ignored.
+func (j *Judgement) acceptFingerprint(intent Intent, own fingerprints) (accepted bool) {
+	for _, given := range SplitFingerprints(intent.AllowDestroy) {
+		switch {
+		case intent.Strict:
+			j.note("The fingerprint was ignored, because strict mode is on.")
+		case given == own.current:
+			accepted = true
+		case given == own.previous:
+			accepted = true
+			j.note("The fingerprint that was given is from an older tfguard, " +
+				"and does not say in which account or project the objects are.")
+		default:
+			j.note("%s", mismatchNote(given))
+		}
+	}
+	return accepted
+}
+
+// mismatchNote quotes only what has a fingerprint's form, since a stray word may be a secret.
+func mismatchNote(given string) string {
+	if len(given) != 2*fingerprintBytes || strings.Trim(given, "0123456789abcdef") != "" {
+		return "A value of --allow-destroy does not match: a fingerprint is 20 hexadecimal digits, in lower case."
+	}
+	return "The fingerprint " + given + " does not match: it is for different changes, or for another cluster."
+}
+
+// DropMismatchNotes is for the reports of several plans that were given the same fingerprints.
+// It takes out the note that one does not match, if it matches another of the plans.
+func DropMismatchNotes(allowDestroy string, reports []*report.Report) {
+	for _, given := range SplitFingerprints(allowDestroy) {
+		note := mismatchNote(given)
+		if !slices.ContainsFunc(reports, func(r *report.Report) bool { return !slices.Contains(r.Notes, note) }) {
+			continue
+		}
+		for _, r := range reports {
+			r.Notes = slices.DeleteFunc(r.Notes, func(other string) bool { return other == note })
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/addr"
+	"github.com/tfguard/tfguard/internal/report"
+)
+
+// Destroy returns a function that explains the deletes in one plan of an explicit destroy.
+func Destroy(isTargeted func(address string) bool) func(*plan.Change) *report.Cause {
+	var e *explainer
+	targets := map[string][]string{} // by block
+	return func(c *plan.Change) *report.Cause {
+		if isTargeted(c.Address) {
+			return &report.Cause{Kind: report.CauseRequested, Detail: "a destroy was asked for"}
+		}
+		if e == nil {
+			e = &explainer{plan: c.Plan()}
+			for _, target := range c.Plan().Changes {
+				if block := addr.Parse(target.Address).Block(); target.Managed() && isTargeted(target.Address) {
+					targets[block] = append(targets[block], target.Address)
+				}
+			}
+		}
+		var roots []string
+		for _, block := range e.dependsOn(c) {
+			roots = append(roots, targets[block][:min(len(targets[block]), maxListed)]...)
+		}
+		return collateral(slices.Compact(roots))
+	}
+}
+
+// collateral is the cause for an object that goes with the targets. roots are those that it depends on.
+func collateral(roots []string) *report.Cause {
+	cause := &report.Cause{
+		Kind: report.CauseCascade, Detail: "it is no target, but depends on one", Advice: adviceCollateral,
+	}
+	switch len(roots) {
+	case 0:
+		cause.Kind, cause.Detail = report.CauseUnknown, "it is no target, but the engine destroys it with them"
+	case 1:
+		cause.Root, cause.RootEvent, cause.Via = roots[0], "is a target of the destroy", roots
+	default:
+		cause.Candidates = roots
+	}
+	return cause
+}

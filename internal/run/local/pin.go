@@ -1,0 +1,80 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/plan/planfile"
+	"github.com/tfguard/tfguard/internal/policy/pin"
+)
+
+// Pinned is what Pin found and did.
+type Pinned struct {
+	// State is the cluster's. If it has no lineage, the cluster is no longer pinned.
+	State planfile.State
+	// Previous is the lineage that was pinned before, if any.
+	Previous string
+	// SharedWith lists the other clusters that are pinned to the same lineage.
+	SharedWith []string
+}
+
+// Pin records the lineage of the cluster's state, under the cluster's lock.
+func (r *Root) Pin(
+	ctx context.Context, variables []engine.Variable, setup engine.InitOptions, lockTimeout time.Duration,
+) (Pinned, error) {
+	if err := r.FindEngine(ctx); err != nil {
+		return Pinned{}, err
+	}
+	if err := r.allowInit(setup); err != nil {
+		return Pinned{}, err
+	}
+	unlock, err := r.lock(ctx, "pin", lockTimeout)
+	if err != nil {
+		return Pinned{}, err
+	}
+	defer unlock()
+	var state planfile.State
+	err = r.withVariables(ctx, Command{Evaluates: true, Variables: variables}, func() error {
+		exists, err := r.Target().Exists(ctx)
+		if err == nil && exists {
+			state, err = r.Engine.State(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return Pinned{}, err
+	}
+	return r.writePin(ctx, state)
+}
+
+func (r *Root) writePin(ctx context.Context, state planfile.State) (Pinned, error) {
+	unlock, err := r.Cluster.LockPins(ctx)
+	if err != nil {
+		return Pinned{}, err
+	}
+	defer unlock()
+	pins, err := pin.Load(r.Engine.Dir)
+	if err != nil {
+		return Pinned{}, err
+	}
+	if pins == nil {
+		pins = &pin.File{Lineages: map[string]string{}}
+	}
+	name := r.Cluster.Name
+	result := Pinned{State: state, Previous: pins.Lineages[name]}
+	if state.Lineage == "" && result.Previous == "" {
+		return result, fmt.Errorf("cluster %s has no state to pin; check its name and the backend, or apply first", name)
+	}
+	delete(pins.Lineages, name)
+	for _, other := range pins.Clusters() {
+		if pins.Lineages[other] == state.Lineage {
+			result.SharedWith = append(result.SharedWith, other)
+		}
+	}
+	if state.Lineage != "" {
+		pins.Lineages[name] = state.Lineage
+	}
+	return result, pins.Write(r.Engine.Dir)
+}
