@@ -154,3 +154,43 @@ func TestALongTemporaryDirectoryWorksAndIsLeftEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestAKilledRunLeavesNoSecret(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"apply", "console"} {
+		d := newDirectory(t, "terraform", `variable "password" {}`)
+		testenv.WriteFile(t, d.file("tfguard.hcl"), `values = ["values.yaml"]`)
+		testenv.WriteFile(t, d.file("values.yaml"), "password: CANARY")
+		d.must(os.Mkdir(d.file("tmp"), 0o700))
+		d.env = append(d.env, "TMPDIR="+d.file("tmp"))
+		d.useScript(`
+touch started
+while [ -e started ]; do sleep 0.02; done`)
+		copies := func() int {
+			inScratch, _ := filepath.Glob(d.file(".tfguard/clusters/*/scratch/*/*.json"))
+			inTemporary, _ := filepath.Glob(d.file("tmp/*/*.json"))
+			return len(inScratch) + len(inTemporary)
+		}
+		cmd, _ := d.command(command)
+		d.must(cmd.Start())
+		d.await("the engine", func() bool { return exists(d.file("started")) })
+		if copies() != 1 {
+			t.Fatalf("%s has %d files of values", command, copies())
+		}
+		d.must(cmd.Process.Kill())
+		d.await("the values to go", func() bool { return copies() == 0 })
+		d.must(os.Remove(d.file("started")))
+		_ = cmd.Wait()
+	}
+}
+
+func TestARunClearsWhatALostMachineLeftForAnotherCluster(t *testing.T) {
+	t.Parallel()
+	d := newDirectory(t, "terraform", `resource "terraform_data" "node" {}`)
+	left := d.file(".tfguard/clusters/other/scratch/tfguard-run-1/0-values.tfvars.json")
+	testenv.WriteFile(t, left, `{"password": "CANARY"}`)
+	d.run(0, "plan")
+	if exists(left) {
+		t.Error("the file is still there")
+	}
+}

@@ -121,7 +121,7 @@ func TestRemoteRefusalSuggestsACommandThatWorks(t *testing.T) {
 	if all := refusal + r.read("summary"); strings.Contains(all, "CANARY") || strings.Contains(all, r.server.Token) {
 		t.Errorf("a secret was shown:\n%s", all)
 	}
-	r.contains(r.shell(3, r.suggested(refusal)+" --strict"), "it takes the whole cluster")
+	r.contains(r.shell(3, r.suggested(refusal)+" --strict"), "Strict mode accepts no waiver")
 	r.with("TFGUARD_STRICT=1").shell(3, r.suggested(refusal))
 	r.shell(0, r.suggested(refusal))
 	if got := r.stdout(0, append(where, "output", "-raw", "password")...); got != password || r.server.Cluster("prod").Objects != 1 {
@@ -163,6 +163,9 @@ func TestRemoteNeverDropsAFlagOrRunsLocally(t *testing.T) {
 		"plan -out=tfplan":                               "cannot honour -out",
 		"destroy --confirm=prod -target=a.b":             "cannot honour -target",
 		"destroy --confirm=prod -var=size=1":             "the cluster's own variables",
+		"apply --base=main":                              "cannot honour --base",
+		"apply --new-cluster":                            "cannot honour --new-cluster",
+		"pin":                                            "needs no pins",
 		"destroy --confirm=dev":                          "--confirm names",
 		"output -state=x":                                "-state",
 		"output -bogus":                                  "unknown flag",

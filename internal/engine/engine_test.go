@@ -83,8 +83,8 @@ func TestAnEarlyCancelIsAPrintableError(t *testing.T) {
 	cancel()
 	_, errPlan := e.Plan(ctx, "tfplan", false, engine.Options{})
 	_, errVersion := e.Binary.Version(ctx, e.Env)
-	_, errList := e.Workspaces(ctx)
-	for _, err := range []error{errPlan, errVersion, errList} {
+	_, errState := e.State(ctx)
+	for _, err := range []error{errPlan, errVersion, errState} {
 		if !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "canceled") {
 			t.Errorf("got %v", err)
 		}

@@ -43,6 +43,9 @@ func (p *Plan) StateAddresses() (map[string]bool, error) {
 	return addresses, err
 }
 
+// MayBeExcerpt reports whether the plan lacks both its state and its configuration, as the engine's own never does.
+func (p *Plan) MayBeExcerpt() bool { return p.priorState.length == 0 && p.configuration.length == 0 }
+
 // StartsFromNothing reports whether the plan shows that its state has no object.
 func (p *Plan) StartsFromNothing() (bool, error) {
 	if p.State != nil {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfguard/tfguard/internal/plan"
 	"github.com/tfguard/tfguard/internal/policy"
 )
 
@@ -35,7 +36,8 @@ func TestProtect(t *testing.T) {
 	allowAll := block(`allow "a"`, `types = ["*"]; reason = "r"`)
 	const held = "db.main destroy:refused; db.main protect.p:refused"
 	both := changing(deleting("db.main"), deleting("vm.a"))
-	gone := `{"resource_drift": ` + entries(deleting("db.main"), deleting("vm.b")) + `, "resource_changes": ` + entries(deleting("vm.a")) + "}"
+	gone := `{"resource_drift": ` + entries(deleting("db.main"), deleting("vm.b")) + `, "resource_changes": ` +
+		entries(deleting("vm.a"), entry{address: "vm.c", verbs: "no-op"}) + "}"
 	destroy := policy.Intent{Destroy: true}
 	play(t, []scene{
 		{name: "beats destroy", policy: db, plan: both, intent: destroy, want: held + "; vm.a destroy:destroy"},
@@ -89,6 +91,8 @@ func TestAllow(t *testing.T) {
 		{name: "in place", policy: allow("") + shrinkRule, plan: changing(resizing("vm.a", 5, 3)), want: "vm.a rule.shrink:allow.a"},
 		{name: "a replace is no update", policy: allow(`actions = ["replace"]`) + shrinkRule, plan: changing(resizing("vm.a", 5, 3)), want: "vm.a rule.shrink:refused"},
 		{name: "deny stands", policy: allow("") + block(`rule "no"`, `effect = "deny"`), plan: one, intent: policy.Intent{Destroy: true}, want: waived + "; vm.a rule.no:refused"},
+		{name: "not by the new address", policy: block(`allow "a"`, `addresses = ["vm.a"]; reason = "r"`), plan: changing(entry{address: "vm.a", from: "vm.old", verbs: "delete"}), want: refused, note: "moved from vm.old"},
+		{name: "by both addresses", policy: allow(""), plan: changing(entry{address: "vm.a", from: "vm.old", verbs: "delete"}), want: waived},
 		{name: "not by the former address", policy: block(`allow "a"`, `addresses = ["vm.old"]; reason = "r"`), plan: changing(entry{address: "vm.a", from: "vm.old", verbs: "delete,create"}), want: refused},
 	})
 }
@@ -120,7 +124,7 @@ func TestFingerprintsUnderPolicy(t *testing.T) {
 	if shrunk != of(resizing("vm.a", 5, 3), resizing("vm.b", 1, 2), replacing("task.a")) {
 		t.Error("a harmless or allowed change altered the fingerprint")
 	}
-	if want := "af2150b92a40bf20d65a"; shrunk != want {
+	if want := "ed8c06ce982fd4b95762"; shrunk != want {
 		t.Errorf("the fingerprint is %s, but earlier releases give %s", shrunk, want)
 	}
 	if got := of(replacing("task.a")); got != "" {
@@ -159,5 +163,47 @@ func TestCombinedPolicies(t *testing.T) {
 	want := "db.a destroy:refused; db.a protect.p:refused; disk.a destroy:refused; disk.a protect.old:refused; vm.a destroy:refused"
 	if got := outline(j); got != want {
 		t.Errorf("findings:\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestAnExclusionStopsAtAnotherSourcesProtect(t *testing.T) {
+	t.Parallel()
+	backupsOff := func(address string) entry {
+		return entry{address: address, verbs: "update", before: `{"backup_retention_period": 7}`, after: `{"backup_retention_period": 0}`}
+	}
+	document := changing(backupsOff("aws_db_instance.a"), backupsOff("aws_db_instance.b"))
+	protect, exclude := block(`protect "p"`, `addresses = ["aws_db_instance.a"]`), block("packs", `exclude = ["*"]`)
+	const held = "aws_db_instance.a aws.database-backups-off:refused; aws_db_instance.a protect.p:refused"
+	for name, tc := range map[string]struct {
+		policy *policy.Policy
+		want   string
+	}{
+		"one source":                    {settings(t, protect+exclude), ""},
+		"the server's":                  {loaded(t, "p.hcl", protect).With(settings(t, exclude)), held},
+		"a template's previous version": {settings(t, exclude).With(settings(t, protect).Protections()), held},
+	} {
+		j := judging(t, tc.policy, policy.Intent{}, document)
+		if got := outline(j); got != tc.want || (len(j.Notes) == 1) != (tc.want != "") {
+			t.Errorf("%s: got %q with the notes %q, want %q", name, got, j.Notes, tc.want)
+		}
+	}
+}
+
+func TestACreateBesideAForgetIsACreate(t *testing.T) {
+	t.Parallel()
+	for _, verbs := range []string{"forget,create", "create,forget"} {
+		document := changing(entry{address: "vm.a", verbs: verbs})
+		j := judging(t, settings(t, block(`rule "no"`, `actions = ["create"]; effect = "deny"`)), policy.Intent{}, document)
+		if got := outline(j); got != "vm.a forget:warned; vm.a rule.no:refused" {
+			t.Errorf("%s: got %s", verbs, got)
+		}
+		file, err := plan.Decode(strings.NewReader(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Summary(); got != (plan.Summary{Create: 1, Forget: 1}) {
+			t.Errorf("%s: the summary is %+v", verbs, got)
+		}
+		file.Close()
 	}
 }

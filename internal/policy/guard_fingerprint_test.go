@@ -28,7 +28,7 @@ func TestTheGuardsFingerprintNamesExactlyOneSet(t *testing.T) {
 	a, b := change("t.a", "", `"delete"`, `{"id":"1"}`), change("t.b", "", `"delete"`, `{"name":"b","size":10}`)
 
 	// A fingerprint from one release is passed to the next.
-	const released = "a1ef78e5c72c4fdc0919"
+	const released = "a89fab5232dea496cea7"
 	for name, got := range map[string]string{
 		"as it is":         fingerprint("prod", a, b),
 		"reordered":        fingerprint("prod", change("t.b", "", `"delete"`, `{"size":1e1, "name":"b"}`), a),
@@ -56,4 +56,24 @@ func TestTheGuardsFingerprintNamesExactlyOneSet(t *testing.T) {
 		}
 		seen[got] = name
 	}
+}
+
+func TestFingerprintsOfVersion1AreAccepted(t *testing.T) {
+	t.Parallel()
+	unnamed := entry{address: "t.b", verbs: "delete", before: `{"name":"b","size":10}`}
+	given := func(fingerprint string) policy.Intent { return policy.Intent{AllowDestroy: fingerprint} }
+	play(t, []scene{
+		{
+			name: "deletes", plan: changing(deleting("t.a"), unnamed), intent: given("a1ef78e5c72c4fdc0919"),
+			want: "t.a destroy:fingerprint; t.b destroy:fingerprint", note: "from an older tfguard",
+		},
+		{
+			name: "in place", policy: shrinkRule, plan: changing(resizing("vm.a", 5, 3)), intent: given("af2150b92a40bf20d65a"),
+			want: "vm.a rule.shrink:fingerprint", note: "from an older tfguard",
+		},
+		{
+			name: "only for its own set", plan: changing(deleting("t.a")), intent: given("a1ef78e5c72c4fdc0919"),
+			want: "t.a destroy:refused", note: "does not match",
+		},
+	})
 }

@@ -73,13 +73,15 @@ func bareVerdict(t *rapid.T, text string) string {
 	return string(judgement.Verdict)
 }
 
-func TestNoDangerousPlanIsEverAllowed(t *testing.T) {
-	// Seeded, so that CI is repeatable; -rapid.seed tries others.
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		if err := seed.Value.Set("1"); err != nil {
-			t.Fatal(err)
-		}
+// TestMain seeds the property tests, so that CI is repeatable; -rapid.seed tries others.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
 	}
+	m.Run()
+}
+
+func TestNoDangerousPlanIsEverAllowed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		encode := drawEncoding(t)
 		before, after := drawPlan(t)+"\n", drawPlan(t)

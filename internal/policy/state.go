@@ -57,7 +57,8 @@ func (j *Judgement) judgeVanished(pl *plan.Plan, pinned bool) error {
 		return nil
 	}
 	all, err := pl.StateAddresses()
-	if err != nil || 2*len(gone) <= len(all) {
+	// An excerpt with one object says nothing about the size of the state.
+	if err != nil || 2*len(gone) <= len(all) || len(all) == 1 && pl.MayBeExcerpt() {
 		return err
 	}
 	f := planFinding(report.RuleMostlyVanished, report.ResultWarned, fmt.Sprintf(

@@ -160,19 +160,16 @@ func (p *Pipeline) printableVariables(given []engine.Variable, file *plan.File) 
 // Result has the plan's report.
 func (p *Plan) Result() Result { return p.result }
 
-// File is the plan as the judge read it. It is empty if nothing was planned.
-func (p *Plan) File() *plan.File {
-	if p.saved == nil {
-		return &plan.File{}
-	}
-	return p.saved.File
-}
+// File is the plan as the judge read it. There is none if the report is NotPlanned.
+func (p *Plan) File() *plan.File { return p.saved.File }
 
 // Bytes returns the engine's plan file, secrets included.
 func (p *Plan) Bytes() ([]byte, error) { return os.ReadFile(p.path) }
 
 // Close removes the plan file.
 func (p *Plan) Close() {
-	p.File().Close()
+	if p.saved != nil {
+		p.saved.File.Close()
+	}
 	p.removePrivate()
 }

@@ -65,6 +65,11 @@ func (r *Root) Outputs(ctx context.Context, variables []engine.Variable) (output
 	return outputs.Parse(printed)
 }
 
+// pullState is the command under which tfguard itself opens the backend, after an init if need be.
+func pullState(variables []engine.Variable) Command {
+	return Command{Verb: []string{"state", "pull"}, Access: ReadsState, Evaluates: true, Variables: variables}
+}
+
 // prepareCommand calls do once the engine has its variables and workspace, and the lock if the command needs it.
 func (r *Root) prepareCommand(ctx context.Context, c Command, do func() error) error {
 	if err := r.FindEngine(ctx); err != nil {

@@ -36,7 +36,7 @@ func (r *Root) Pin(
 	}
 	defer unlock()
 	var state planfile.State
-	err = r.withVariables(ctx, Command{Evaluates: true, Variables: variables}, func() error {
+	err = r.withVariables(ctx, pullState(variables), func() error {
 		exists, err := r.Target().Exists(ctx)
 		if err == nil && exists {
 			state, err = r.Engine.State(ctx)

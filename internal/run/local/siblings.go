@@ -12,7 +12,7 @@ import (
 // They judge under the guard alone. variables are for reading the backend.
 func (r *Runner) Siblings(ctx context.Context, variables []engine.Variable) ([]*Runner, error) {
 	var roots []*Root
-	err := r.root.withVariables(ctx, Command{Evaluates: true, Variables: variables}, func() error {
+	err := r.root.withVariables(ctx, pullState(variables), func() error {
 		names, err := r.root.Engine.Workspaces(ctx)
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -213,11 +214,14 @@ func (s *Store) KeepAside(ctx context.Context, runID string, data []byte) error 
 	if err != nil {
 		return err
 	}
-	state := s.SealState(r.ClusterID, data)
+	state, reason := s.SealState(r.ClusterID, data), "the engine could not save it, and left it in errored.tfstate"
+	if !json.Valid(data) {
+		reason = "the engine could not save it, and its errored.tfstate is empty or cut off; see the run's log"
+	}
 	return s.Update(ctx, func(tx *Tx) error {
 		if _, err := tx.LockRun(ctx, runID); err != nil {
 			return err
 		}
-		return tx.addRunState(ctx, r, state, "the engine could not save it, and left it in errored.tfstate")
+		return tx.addRunState(ctx, r, state, reason)
 	})
 }

@@ -1,0 +1,89 @@
+package revision_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/tfguard/tfguard/internal/testenv"
+	"github.com/tfguard/tfguard/internal/workspace/revision"
+)
+
+// changed commits what the script before makes, runs the script after, and opens that commit from dir.
+func changed(t *testing.T, before, after, dir string) (*revision.Revision, error) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("git is not installed")
+	}
+	top := t.TempDir()
+	cmd := exec.Command("sh", "-ec", `root() { mkdir -p "$1" && touch "$1/main.tf" && echo "$1" >"$1/tfguard.hcl"; }
+git init -q; `+before+`
+git add -A; git -c user.name=test -c user.email=test@example.com commit -qm base; `+after)
+	cmd.Dir, cmd.Env = top, testenv.Environ(t)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return revision.Open(t.Context(), filepath.Join(top, dir), "HEAD", cmd.Env)
+}
+
+func TestNoLayoutHidesWhereARootCameFrom(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		after, dir string
+		want       []string
+	}{
+		"unchanged":             {"", "envs/prod", []string{"envs/prod"}},
+		"its settings are gone": {"rm envs/prod/tfguard.hcl", "envs/prod", []string{"envs/prod"}},
+		"renamed":               {"mv envs/prod envs/live", "envs/live", []string{"envs/prod"}},
+		"its parent is renamed": {"mv envs live", "live/prod", []string{"envs/prod"}},
+		"moved down":            {"cd envs/prod; mkdir tf; mv main.tf tf", "envs/prod/tf", []string{"envs/prod"}},
+		"moved up":              {"mv envs/prod/main.tf .", ".", []string{"envs/prod"}},
+		"either of two":         {"mv envs/prod a; mv envs/dev b", "a", []string{"envs/dev", "envs/prod"}},
+		"a link to another":     {"rm -r envs/prod; ln -s dev envs/prod", "envs/dev", []string{"envs/dev", "envs/prod"}},
+		"new":                   {"root envs/stage", "envs/stage", nil},
+		"another is removed":    {"rm -r envs/dev", "envs/prod", []string{"envs/prod"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r, err := changed(t, "root envs/prod; root envs/dev", tc.after, tc.dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := r.Origins(tc.dir, "tfguard.hcl"); !slices.Equal(got, tc.want) {
+				t.Errorf("got %q, want %q", got, tc.want)
+			}
+		})
+	}
+}
+
+func TestFilesAreReadAsTheRevisionHasThem(t *testing.T) {
+	t.Parallel()
+	r, err := changed(t, `root "é a"; ln -s "é a/tfguard.hcl" link; ln -s ../outside out; ln -s none dangling
+printf '\357\273\277x' >bom`, `echo edited >"é a/tfguard.hcl"; touch added`, "é a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"é a/tfguard.hcl": "é a\n", "link": "é a\n", "bom": "x"} {
+		if got, err := r.ReadText(t.Context(), name); string(got) != want || err != nil {
+			t.Errorf("%s: got %q (%v), want %q", name, got, err, want)
+		}
+	}
+	for name, absent := range map[string]bool{"added": true, "out": false, "dangling": false} {
+		if _, err := r.ReadText(t.Context(), name); err == nil || errors.Is(err, fs.ErrNotExist) != absent {
+			t.Errorf("%s: got the error %v", name, err)
+		}
+	}
+}
+
+func TestAChangeCannotBringARepositoryOfItsOwn(t *testing.T) {
+	t.Parallel()
+	const plant = `git clone -q --bare . bare; cp -R bare/. infra; cd infra; git config -f config core.bare false
+git config -f config core.worktree "$PWD"`
+	if _, err := changed(t, "root infra", plant, "infra"); err == nil {
+		t.Error("the planted repository was read")
+	}
+}
