@@ -29,6 +29,17 @@ func (o Options) ChangesThePlan() bool {
 	return len(o.Targets)+len(o.Replace)+len(o.PlanFlags) > 0 || o.NoRefresh || o.RefreshOnly
 }
 
+// Excluded returns the addresses of the -exclude flags.
+func (o Options) Excluded() []string {
+	var addresses []string
+	for _, flag := range o.PlanFlags {
+		if address, ok := strings.CutPrefix(flag, "-exclude="); ok {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
 func (o Options) lock() *tfexec.LockOption { return tfexec.Lock(!o.NoLock) }
 
 func (o Options) lockTimeout() *tfexec.LockTimeoutOption {

@@ -25,9 +25,10 @@ func (d Diff) Identity() string {
 	return "before " + Canonical(d.Before.Value())
 }
 
-// locatingPaths are the attributes that say in which account, project or cluster an object lies.
+// locatingPaths are the attributes that say where an object is: in which account, project or cluster.
 var locatingPaths = [][]string{
 	{"arn"}, {"self_link"},
+	{"filename"},                                                                                        // the id of a local_file is a hash of its content
 	{"metadata", "0", "uid"}, {"metadata", "uid"}, {"object", "metadata", "uid"}, {"uid"}, {"live_uid"}, // Kubernetes
 }
 

@@ -67,11 +67,16 @@ func (a allow) whyInactive(intent Intent, objects int) string {
 	}
 }
 
-// match returns the findings that the block is about, and whyInactive for them.
+func (a allow) reaches(f *report.Finding, intent Intent) bool {
+	return f.Waivable && !f.Vanished() && a.coversWholly(f.Change, intent.clusters()...)
+}
+
+// match returns the findings that the block is about, and whyInactive for them. An import
+// is left out, since it can give any object an address that the block covers.
 func (a allow) match(findings []report.Finding, intent Intent) (matches []*report.Finding, whyInactive string) {
 	objects := map[*plan.Change]bool{}
 	for i := range findings {
-		if f := &findings[i]; f.Waivable && !f.Vanished() && a.coversWholly(f.Change, intent.clusters()...) {
+		if f := &findings[i]; a.reaches(f, intent) && !f.Change.Importing {
 			matches, objects[f.Change] = append(matches, f), true
 		}
 	}
@@ -125,9 +130,13 @@ func (p *Policy) allowed(findings []report.Finding, intent Intent) map[*report.F
 	return allowed
 }
 
-// noteHalfMatch names the first refused object that the block matches only at its new address.
+// noteHalfMatch names the first refused object that only this plan brings into the block's reach.
 func (j *Judgement) noteHalfMatch(a allow, intent Intent, canWaive func(*report.Finding) bool) {
 	for _, f := range j.Findings {
+		if canWaive(&f) && a.reaches(&f, intent) && f.Change.Importing {
+			j.note("%s does not waive %s: this plan imports it, so it may be any existing object.", a.Name, f.Address)
+			return
+		}
 		if f.PreviousAddress != "" && !f.Vanished() && canWaive(&f) && a.gains(f.Change, f.Action, intent.Cluster) {
 			j.note("%s does not waive %s: it was moved from %s, which the block does not match.",
 				a.Name, f.Address, f.PreviousAddress)

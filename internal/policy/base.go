@@ -54,6 +54,7 @@ func (p *Policy) droppedFrom(base *Policy, ref string) *Policy {
 			}
 		}
 	}
+	dropped.protects = base.protects // also those that p has, since there they come with p's exclusions
 	return dropped
 }
 

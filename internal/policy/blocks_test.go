@@ -99,16 +99,16 @@ func TestAllow(t *testing.T) {
 
 func TestPacksAndTheirExclusions(t *testing.T) {
 	t.Parallel()
-	backupsOff := changing(entry{address: "aws_db_instance.a", verbs: "update", before: `{"backup_retention_period": 7}`, after: `{"backup_retention_period": 0}`})
+	off := changing(backupsOff("aws_db_instance.a"))
 	const found = "aws_db_instance.a aws.database-backups-off:refused"
 	exclude := func(name string) string { return block("packs", fmt.Sprintf("exclude = [%q]", name)) }
 	play(t, []scene{
-		{name: "on by default", plan: backupsOff, want: found},
-		{name: "a rule", policy: exclude("aws.database-backups-off"), plan: backupsOff},
-		{name: "a pack", policy: exclude("aws"), plan: backupsOff},
-		{name: "all", policy: exclude("*"), plan: backupsOff},
-		{name: "another pack", policy: exclude("google"), plan: backupsOff, want: found},
-		{name: "strict", policy: exclude("*"), plan: backupsOff, intent: policy.Intent{Strict: true}, want: found, note: "exclusions were ignored"},
+		{name: "on by default", plan: off, want: found},
+		{name: "a rule", policy: exclude("aws.database-backups-off"), plan: off},
+		{name: "a pack", policy: exclude("aws"), plan: off},
+		{name: "all", policy: exclude("*"), plan: off},
+		{name: "another pack", policy: exclude("google"), plan: off, want: found},
+		{name: "strict", policy: exclude("*"), plan: off, intent: policy.Intent{Strict: true}, want: found, note: "exclusions were ignored"},
 		{name: "not the user's rules", policy: exclude("*") + shrinkRule, plan: changing(resizing("vm.a", 5, 3)), want: "vm.a rule.shrink:refused"},
 	})
 }
@@ -168,9 +168,6 @@ func TestCombinedPolicies(t *testing.T) {
 
 func TestAnExclusionStopsAtAnotherSourcesProtect(t *testing.T) {
 	t.Parallel()
-	backupsOff := func(address string) entry {
-		return entry{address: address, verbs: "update", before: `{"backup_retention_period": 7}`, after: `{"backup_retention_period": 0}`}
-	}
 	document := changing(backupsOff("aws_db_instance.a"), backupsOff("aws_db_instance.b"))
 	protect, exclude := block(`protect "p"`, `addresses = ["aws_db_instance.a"]`), block("packs", `exclude = ["*"]`)
 	const held = "aws_db_instance.a aws.database-backups-off:refused; aws_db_instance.a protect.p:refused"
@@ -206,4 +203,18 @@ func TestACreateBesideAForgetIsACreate(t *testing.T) {
 		}
 		file.Close()
 	}
+}
+
+func TestAChangesExclusionDoesNotDisarmTheBasesProtect(t *testing.T) {
+	t.Parallel()
+	protect, exclude := block(`protect "p"`, `types = ["aws_db_instance"]`), block("packs", `exclude = ["aws"]`)
+	p := settings(t, protect+exclude).With(loaded(t, "p.hcl", exclude)).Under(policy.Base{Ref: "main", Policy: settings(t, protect)})
+	j := judging(t, p, policy.Intent{}, changing(backupsOff("aws_db_instance.a")))
+	if got := outline(j); got != "aws_db_instance.a aws.database-backups-off:refused; aws_db_instance.a protect.p:refused" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func backupsOff(address string) entry {
+	return entry{address: address, verbs: "update", before: `{"backup_retention_period": 7}`, after: `{"backup_retention_period": 0}`}
 }

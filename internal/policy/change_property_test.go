@@ -109,7 +109,8 @@ func drawChangeFrom(t *rapid.T, base *policy.Policy) (*policy.Policy, policy.Int
 	if intent.Cluster != "prod" {
 		intent.FormerNames = []string{"prod"}
 	}
-	return settings(t, drawSettings(t)).WithPins(drawPins(t)).Under(policy.Base{Ref: "main", Policy: base}), intent
+	text := oneOf(t, "tfguard.hcl", drawSettings(t), drawProtect(t)+block("packs", `exclude = ["aws"]`))
+	return settings(t, text).WithPins(drawPins(t)).Under(policy.Base{Ref: "main", Policy: base}), intent
 }
 
 func TestNoChangeLiftsARefusalOfTheBaseThatNothingWaives(t *testing.T) {
@@ -124,6 +125,9 @@ func TestNoChangeLiftsARefusalOfTheBaseThatNothingWaives(t *testing.T) {
 			lineage = oneOf(rt, "lineage", "wrong", "")
 		}
 		p, intent := drawChangeFrom(rt, base)
+		if rapid.Bool().Draw(rt, "--policy turns the packs off") {
+			p = p.With(loaded(t, "p.hcl", block("packs", `exclude = ["*"]`)))
+		}
 		if verdictWithEveryYes(rt, p, intent, lineage, drawLoss(rt)) != report.Refused {
 			rt.Fatal("the run was allowed")
 		}
@@ -154,7 +158,7 @@ func drawDoomed(t *rapid.T) (objects []string, document string) {
 	var changes []string
 	for _, address := range []string{"t.a", "t.b"}[:rapid.IntRange(1, 2).Draw(t, "objects")] {
 		id, place := oneOf(t, "id", "logs", "data"), oneOf(t, "place", "111", "222")
-		location := fmt.Sprintf(oneOf(t, "located by", `"arn": %q}`, `"self_link": %q}`, `"metadata": [{"uid": %q}]}`,
+		location := fmt.Sprintf(oneOf(t, "located by", `"arn": %q}`, `"self_link": %q}`, `"filename": %q}`, `"metadata": [{"uid": %q}]}`,
 			`"x": 1}, "before_identity": {"account": %q}`), place)
 		objects = append(objects, address+" "+id+" "+location)
 		changes = append(changes, fmt.Sprintf(

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -23,7 +24,8 @@ type Intent struct {
 	NewCluster bool
 	// Destroy is set for an explicit destroy, or the preview of one. Any Targets limit what that covers.
 	Destroy bool
-	Targets []string
+	// Targets and Excluded hold the addresses of -target and -exclude.
+	Targets, Excluded []string
 	// AllowDestroy holds the fingerprints given with --allow-destroy, separated by commas.
 	AllowDestroy string
 	// Strict ignores AllowDestroy, allow blocks and pack exclusions.
@@ -105,7 +107,7 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	for _, note := range p.notes {
 		j.note("%s", note)
 	}
-	return j, j.noteUnmatchedAddresses(p, intent, file)
+	return j, errors.Join(j.noteUnmatchedAddresses(p, intent, file), j.noteUnmatchedExcludes(intent, file))
 }
 
 func (j *Judgement) decide() {

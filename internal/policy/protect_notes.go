@@ -12,7 +12,7 @@ import (
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
 
-// These notes are about a protect block that guards less than its author may think.
+// These notes are about a protect block, or an -exclude, that guards less than its author may think.
 
 // noteUnmatchedAddresses names each address of a protect block that no object has, which is often a typing mistake.
 func (j *Judgement) noteUnmatchedAddresses(p *Policy, intent Intent, file *plan.File) error {
@@ -40,6 +40,20 @@ func (j *Judgement) noteUnmatchedAddresses(p *Policy, intent Intent, file *plan.
 		}
 	}
 	return nil
+}
+
+// noteUnmatchedExcludes names each -exclude of a destroy that keeps nothing.
+func (j *Judgement) noteUnmatchedExcludes(intent Intent, file *plan.File) error {
+	if !intent.Destroy || len(intent.Excluded) == 0 {
+		return nil
+	}
+	addresses, err := allAddresses(file)
+	for _, excluded := range intent.Excluded {
+		if !slices.ContainsFunc(addresses, Intent{Targets: []string{excluded}}.Targeted()) {
+			j.note("-exclude=%s matches no managed object in the state. Check the address.", excluded)
+		}
+	}
+	return err
 }
 
 // allAddresses returns every address that a managed object has, had or will have.

@@ -18,10 +18,9 @@ func (p *Policy) WithPins(pins *pin.File) *Policy {
 	return p.With(&Policy{pins: []*pin.File{pins}})
 }
 
-// JudgeAbsent judges a run on a cluster whose workspace does not exist. A plan would create it.
-func (p *Policy) JudgeAbsent(intent Intent) *Judgement {
-	j := &Judgement{Findings: p.pinFindings(intent, planfile.State{})}
-	j.Notes = slices.Clone(p.notes)
+// JudgePins judges a state with no plan: for a command that makes none, or before one would create a workspace.
+func (p *Policy) JudgePins(intent Intent, state planfile.State) *Judgement {
+	j := &Judgement{Findings: p.pinFindings(intent, state), Notes: slices.Clone(p.notes)}
 	j.decide()
 	return j
 }

@@ -93,3 +93,6 @@ func (f Finding) Subject() string {
 
 // Vanished reports whether the finding is about what refresh did not find, and not about a change.
 func (f Finding) Vanished() bool { return f.Rule == RuleVanished || f.Rule == RuleMostlyVanished }
+
+// DoubtsState reports whether the finding says that the run may be on another state than the cluster's.
+func (f Finding) DoubtsState() bool { return f.Rule == RuleWrongState || f.Rule == RuleUnknownCluster }

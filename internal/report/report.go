@@ -111,7 +111,7 @@ func (r *Report) Counts() string {
 		return "not planned"
 	case len(parts) > 0:
 		return strings.Join(parts, ", ")
-	case r.Changes || r.Refused():
+	case r.Changes || r.Refused() || slices.ContainsFunc(r.Findings, Finding.Vanished):
 		return "nothing to create, update or delete"
 	default:
 		return "no changes"

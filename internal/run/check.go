@@ -33,7 +33,9 @@ func explainFindings(r *report.Report, intent policy.Intent, source explain.Sour
 	for i := range r.Findings {
 		switch f := &r.Findings[i]; {
 		case !destructive(*f):
-		case intent.Destroy && f.Action == plan.Delete && !f.Vanished():
+		case f.Vanished():
+			f.Cause = &report.Cause{Kind: report.CauseUnknown, Detail: "it vanished outside Terraform"}
+		case intent.Destroy && f.Action == plan.Delete:
 			f.Cause = intended(f.Change)
 		default:
 			findings, changes = append(findings, f), append(changes, f.Change)

@@ -14,10 +14,12 @@ import (
 	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/plan"
+	"github.com/tfguard/tfguard/internal/plan/planfile"
 	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/report"
 	"github.com/tfguard/tfguard/internal/report/explain"
 	"github.com/tfguard/tfguard/internal/run/hook"
+	"github.com/tfguard/tfguard/internal/tfconfig"
 )
 
 // Pipeline plans one cluster, which its caller has locked.
@@ -111,7 +113,7 @@ func (p *Pipeline) checkWorkspace(ctx context.Context, req Request, intent polic
 	if exists, err := p.Exists(ctx); exists || err != nil {
 		return nil, err
 	}
-	if judgement := p.Policy.JudgeAbsent(intent); judgement.Verdict == report.Refused {
+	if judgement := p.Policy.JudgePins(intent, planfile.State{}); judgement.Verdict == report.Refused {
 		r := judgement.Report(req.Operation, intent, &plan.File{})
 		r.NotPlanned = true
 		return r, nil
@@ -131,6 +133,9 @@ func (p *Pipeline) obtainPlan(ctx context.Context, req Request, path string) (ch
 		}
 		return false, nil
 	}
+	if req.Out != "" && holdsStateOrConfiguration(p.Engine.Path(req.Out)) {
+		return false, fmt.Errorf("-out=%s would overwrite a state or the configuration; choose another name", req.Out)
+	}
 	changes, err = p.Engine.Plan(ctx, path, req.Destroys(), req.Options)
 	if err != nil || req.Out == "" {
 		return changes, err
@@ -139,6 +144,15 @@ func (p *Pipeline) obtainPlan(ctx context.Context, req Request, path string) (ch
 		return false, fmt.Errorf("save the plan as %s: %w", req.Out, err)
 	}
 	return changes, nil
+}
+
+// holdsStateOrConfiguration goes by the file's name, unless it is absent, empty or an earlier plan.
+func holdsStateOrConfiguration(path string) bool {
+	if filepath.Ext(path) != ".tfstate" && !tfconfig.IsFile(path) {
+		return false
+	}
+	content, _ := os.ReadFile(path) // a missing file holds nothing
+	return len(content) > 0 && !plan.IsBinary(content)
 }
 
 // printableVariables leaves out each -var that is declared secret, or whose value the plan treats as one.

@@ -52,8 +52,9 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 
 	var reports []*report.Report
 	var unread []string
+	retries := map[string]string{}
 	for _, source := range sources {
-		r, err := checkOne(ctx, a, root.Clone(), rules, f, source) // a binary plan can name its own cluster
+		r, retry, err := checkOne(ctx, a, root.Clone(), rules, f, source) // a binary plan can name its own cluster
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -63,14 +64,14 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 			unread = append(unread, err.Error())
 			continue
 		}
-		reports = append(reports, r)
+		reports, retries[source] = append(reports, r), retry
 	}
 	if len(reports) == 0 {
 		return app.ExitError
 	}
 	policy.DropMismatchNotes(f.complete(run.Request{}).AllowDestroy, reports)
 	options := localAdvice(a, run.Request{}, run.Result{Report: reports[0]})
-	options.Unread = unread
+	options.Unread, options.RetryBySource = unread, retries
 	err = f.writeReports(a, options, reports...)
 	switch {
 	case err != nil:
@@ -84,21 +85,25 @@ func check(ctx context.Context, a *app.App, f *judgeFlags, sources []string) err
 	}
 }
 
+// checkOne also returns the command that would apply the change.
 func checkOne(
 	ctx context.Context, a *app.App, root *local.Root, rules *policy.Policy, f *judgeFlags, source string,
-) (*report.Report, error) {
+) (r *report.Report, retry string, err error) {
 	file, err := openPlan(ctx, a, root, source)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer file.Close()
-	intent := root.Target().Intent(f.complete(run.Request{}))
+	req := f.complete(run.Request{})
 	configuration := explain.Source{PlanFile: a.Path(source), Dir: a.Dir, DataDir: root.Engine.DataDir()}
-	r, err := run.Check(ctx, rules, intent, file, configuration)
+	r, err = run.Check(ctx, rules, root.Target().Intent(req), file, configuration)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	r.Source = source
 	addPlaces(a, f, root, r, file)
-	return r, nil
+	if isBinary := file.Plans[0].State != nil; isBinary && source != "-" {
+		req.PlanFile = source // a new plan would lack this one's -target, and do more
+	}
+	return r, retryCommand(a, a.Line.Flags, req, run.Result{Report: r}), nil
 }

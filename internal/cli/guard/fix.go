@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -71,9 +72,16 @@ func (c *runCommand) fix(ctx context.Context, dryRun bool) error {
 		return err
 	}
 	log := c.logStream(c.App)
+	if slices.ContainsFunc(r.Findings, report.Finding.DoubtsState) {
+		r.Fixes = []report.Fix{}
+		return c.reportFix(advice, r)
+	}
 	if len(r.Fixes) == 0 {
 		fmt.Fprint(log, "The plan shows no renamed object, so nothing was written.\n\n")
 		return c.reportFix(advice, r)
+	}
+	if dryRun {
+		return c.previewFix(ctx, runner, advice, r)
 	}
 	others, unlockOthers, err := c.lockOthers(ctx, runner)
 	defer unlockOthers()
@@ -81,9 +89,6 @@ func (c *runCommand) fix(ctx context.Context, dryRun bool) error {
 		return fmt.Errorf("the other clusters share %s, so nothing was written: %w", fix.FileName, err)
 	}
 	fixer.Others = others
-	if dryRun {
-		return c.previewFix(ctx, fixer, advice, r)
-	}
 	outcome, err := fixer.Run(ctx, r)
 	if err := errors.Join(err, printOutcome(log, outcome)); err != nil {
 		return err
@@ -95,9 +100,20 @@ func (c *runCommand) fix(ctx context.Context, dryRun bool) error {
 	return c.reportFix(advice, r)
 }
 
-func (c *runCommand) previewFix(ctx context.Context, fixer fix.Fixer, advice format.Options, r *report.Report) error {
-	outcome, err := fixer.Preview(ctx, r)
-	switch err := errors.Join(err, printOutcome(c.Err, outcome)); {
+// previewFix prints the blocks even if the other clusters cannot be planned, so that they can be checked by hand.
+func (c *runCommand) previewFix(
+	ctx context.Context, runner *local.Runner, advice format.Options, r *report.Report,
+) error {
+	others, unlock, err := c.lockOthers(ctx, runner)
+	defer unlock()
+	var outcome fix.Outcome
+	if err == nil {
+		outcome, err = fix.Fixer{Others: others}.Preview(ctx, r)
+	}
+	if err != nil && ctx.Err() == nil {
+		c.PrintError(fmt.Errorf("warning: these blocks may be wrong for the other clusters: %w", err))
+	}
+	switch err := errors.Join(context.Cause(ctx), printOutcome(c.Err, outcome)); {
 	case err != nil:
 		return err
 	case len(r.Fixes) == 0:
@@ -146,7 +162,7 @@ func (c *runCommand) lockOthers(
 			result, err := sibling.Run(ctx, request)
 			return result.Report, err
 		}
-		others = append(others, fix.Cluster{Name: sibling.Cluster(), Plan: plan})
+		others = append(others, fix.Cluster{Name: sibling.Cluster(), Plan: plan, BorrowsVariables: len(c.variables) > 0})
 	}
 	return others, unlock, nil
 }

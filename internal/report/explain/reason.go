@@ -15,8 +15,6 @@ import (
 
 func (e *explainer) cause(c *plan.Change) *report.Cause {
 	switch {
-	case e.drift[c.Address] == c:
-		return &report.Cause{Kind: report.CauseUnknown, Detail: "it vanished outside Terraform"}
 	case c.Deposed != "":
 		return &report.Cause{
 			Kind: report.CauseDeposed, Detail: "it is left over from a replacement that failed", Advice: adviceDeposed,

@@ -2,6 +2,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -44,6 +45,8 @@ type Options struct {
 	// Retry is the command, quoted for a shell, that applies the same change
 	// once --allow-destroy and the fingerprint are added to it.
 	Retry string
+	// RetryBySource takes its place for each of the files that check read.
+	RetryBySource map[string]string
 	// Commands holds `tfguard fix` and `tfguard untaint`, by verb, with the flags that this run needs.
 	Commands map[string]string
 	// Version is tfguard's own.
@@ -54,7 +57,9 @@ type Options struct {
 }
 
 // retry returns the command that carries out the refused destruction.
-func (o Options) retry(r *report.Report) string { return o.Retry + " --allow-destroy " + r.Fingerprint }
+func (o Options) retry(r *report.Report) string {
+	return cmp.Or(o.RetryBySource[r.Source], o.Retry) + " --allow-destroy " + r.Fingerprint
+}
 
 // Write writes the reports, of which only check has more than one.
 func (f Format) Write(w io.Writer, options Options, reports ...*report.Report) (err error) {

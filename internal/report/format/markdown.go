@@ -142,8 +142,8 @@ func markdownNextStep(options Options, r *report.Report) string {
 	case !r.Refused():
 		return ""
 	case r.Overridable():
-		if len(printable.String(options.Retry)) > maxCommand || options.Retry == "" {
-			options.Retry = "tfguard apply …"
+		if len(printable.String(options.retry(r))) > maxCommand || options.Retry == "" {
+			options = Options{Retry: "tfguard apply …"}
 		}
 		return "Nothing was changed. If exactly this is meant, run:\n\n```sh\n" + printable.String(options.retry(r)) +
 			"\n```\n\n"

@@ -28,6 +28,7 @@ type Outcome struct {
 }
 
 // Preview writes nothing. It takes out of the report the fixes that another cluster's plan speaks against.
+// After an error the report is as it was.
 func (f Fixer) Preview(ctx context.Context, r *report.Report) (Outcome, error) {
 	o := Outcome{Report: r}
 	rest, err := planOthers(ctx, f.Others)

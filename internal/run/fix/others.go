@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfguard/tfguard/internal/report"
 )
@@ -15,6 +16,8 @@ type Planner func(ctx context.Context) (*report.Report, error)
 type Cluster struct {
 	Name string
 	Plan Planner
+	// BorrowsVariables is set if Plan uses the -var flags that were given for the cluster being fixed.
+	BorrowsVariables bool
 }
 
 // others holds the other clusters, each with the report of its plan before the blocks under test.
@@ -48,6 +51,8 @@ func (o others) objections(fixes []report.Fix) (bad []report.Fix, why string) {
 		for _, fix := range fixes {
 			var objection string
 			switch {
+			case lost[fix.From] && o.clusters[i].BorrowsVariables && renamesKey(fix):
+				objection = fmt.Sprintf("its own variables may have another use for %s", fix.From)
 			case to[fix.From] == fix.To:
 			case to[fix.From] != "":
 				objection = fmt.Sprintf("%s becomes %s, not %s", fix.From, to[fix.From], fix.To)
@@ -67,6 +72,9 @@ func (o others) objections(fixes []report.Fix) (bad []report.Fix, why string) {
 	}
 	return bad, why
 }
+
+// renamesKey reports whether the object leaves a for_each key, which other variables may keep or hand on.
+func renamesKey(fix report.Fix) bool { return fix.ChangesKeys() && strings.Contains(fix.From, `["`) }
 
 // newLoss says what a cluster loses with the fixes that it did not lose before. It is empty if there is nothing.
 func (o others) newLoss(after others, fixes []report.Fix) string {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/engine/proc"
-	"github.com/tfguard/tfguard/internal/policy/pin"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/text/printable"
 	"github.com/tfguard/tfguard/internal/workspace"
+	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 // Access is what an engine command does with a cluster's state.
@@ -85,6 +85,11 @@ func (r *Root) prepareCommand(ctx context.Context, c Command, do func() error) e
 				return err
 			}
 			defer unlock()
+		}
+		if c.Access == WritesState && !c.Help && c.Verb[0] != "force-unlock" {
+			if err := r.checkPins(ctx); err != nil {
+				return err
+			}
 		}
 		return do()
 	})
@@ -176,17 +181,8 @@ func (r *Root) checkNewWorkspace(ctx context.Context, c Command) error {
 	if err != nil || slices.Contains(existing, name) {
 		return err
 	}
+	if name == r.Config.Cluster {
+		return fmt.Errorf("%s gives that name to the default workspace", config.FileName)
+	}
 	return workspace.CheckDistinct(name, append(existing, r.Config.Cluster))
-}
-
-// checkImport keeps an import, which has no --new-cluster, from making a workspace that the pins would refuse.
-func (r *Root) checkImport(ctx context.Context) error {
-	pins, err := pin.Load(r.Engine.Dir)
-	if err != nil {
-		return err
-	}
-	if pins != nil {
-		return r.Target().MustExist(ctx)
-	}
-	return r.Target().AnnounceIfNew(ctx)
 }

@@ -2,12 +2,15 @@ package local
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
 	"github.com/tfguard/tfguard/internal/plan/planfile"
+	"github.com/tfguard/tfguard/internal/policy"
 	"github.com/tfguard/tfguard/internal/policy/pin"
+	"github.com/tfguard/tfguard/internal/run"
 )
 
 // Pinned is what Pin found and did.
@@ -77,4 +80,33 @@ func (r *Root) writePin(ctx context.Context, state planfile.State) (Pinned, erro
 		pins.Lineages[name] = state.Lineage
 	}
 	return result, pins.Write(r.Engine.Dir)
+}
+
+// checkPins keeps a command that makes no plan from writing to the wrong state.
+func (r *Root) checkPins(ctx context.Context) error {
+	pins, err := pin.Load(r.Engine.Dir)
+	if err != nil || pins == nil {
+		return err
+	}
+	state, err := r.Engine.State(ctx)
+	if err != nil {
+		return err
+	}
+	intent := r.Target().Intent(run.Request{NewCluster: true}) // an import may be a workspace's first object
+	if findings := new(policy.Policy).WithPins(pins).JudgePins(intent, state).Findings; len(findings) > 0 {
+		return errors.New("nothing was changed: " + findings[0].Message)
+	}
+	return nil
+}
+
+// checkImport keeps an import, which has no --new-cluster, from making a workspace that the pins would refuse.
+func (r *Root) checkImport(ctx context.Context) error {
+	pins, err := pin.Load(r.Engine.Dir)
+	if err != nil {
+		return err
+	}
+	if pins != nil {
+		return r.Target().MustExist(ctx)
+	}
+	return r.Target().AnnounceIfNew(ctx)
 }

@@ -3,6 +3,7 @@ package revision
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,10 @@ func Open(ctx context.Context, dir, ref string, env []string) (*Revision, error)
 		return nil, err
 	}
 	r.top = filepath.FromSlash(strings.TrimSuffix(top, "\n"))
+	// A change that puts a submodule in the directory's place would choose what ref means there.
+	if outer, err := r.git(ctx, "", "rev-parse", "--show-superproject-working-tree"); err != nil || outer != "" {
+		return nil, cmp.Or(err, fmt.Errorf("%s is a submodule, whose revisions are not those of the change", r.top))
+	}
 	commit, err := r.git(ctx, "", "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil {
 		return nil, fmt.Errorf("check the name, and that the commit has been fetched: %w", err)

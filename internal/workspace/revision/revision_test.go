@@ -41,6 +41,7 @@ func TestNoLayoutHidesWhereARootCameFrom(t *testing.T) {
 		"renamed":               {"mv envs/prod envs/live", "envs/live", []string{"envs/prod"}},
 		"its parent is renamed": {"mv envs live", "live/prod", []string{"envs/prod"}},
 		"moved down":            {"cd envs/prod; mkdir tf; mv main.tf tf", "envs/prod/tf", []string{"envs/prod"}},
+		"a stub stays behind":   {"mv envs/prod live; mkdir envs/prod; touch envs/prod/a.tf", "live", []string{"envs/prod"}},
 		"moved up":              {"mv envs/prod/main.tf .", ".", []string{"envs/prod"}},
 		"either of two":         {"mv envs/prod a; mv envs/dev b", "a", []string{"envs/dev", "envs/prod"}},
 		"a link to another":     {"rm -r envs/prod; ln -s dev envs/prod", "envs/dev", []string{"envs/dev", "envs/prod"}},
@@ -81,9 +82,13 @@ printf '\357\273\277x' >bom`, `echo edited >"Ã© a/tfguard.hcl"; touch added`, "Ã
 
 func TestAChangeCannotBringARepositoryOfItsOwn(t *testing.T) {
 	t.Parallel()
-	const plant = `git clone -q --bare . bare; cp -R bare/. infra; cd infra; git config -f config core.bare false
-git config -f config core.worktree "$PWD"`
-	if _, err := changed(t, "root infra", plant, "infra"); err == nil {
-		t.Error("the planted repository was read")
+	for name, plant := range map[string]string{
+		"as plain files": `git clone -q --bare . bare; cp -R bare/. infra; cd infra; git config -f config core.bare false
+git config -f config core.worktree "$PWD"`,
+		"as a submodule": `git rm -qr infra; git -c protocol.file.allow=always submodule -q add "$PWD" infra`,
+	} {
+		if _, err := changed(t, "root infra", plant, "infra"); err == nil {
+			t.Errorf("%s, it was read", name)
+		}
 	}
 }

@@ -27,18 +27,19 @@ func (r *Revision) HasModule(dir string) bool { return r.modules[dir] }
 // Origins returns the directories in which the revision may have the root module that is now in dir, so that a change
 // cannot shed its settings by moving it. Only directories that hold one of the named files are considered.
 func (r *Revision) Origins(dir string, names ...string) []string {
-	candidates := map[string]bool{}
+	lostFile := map[string]bool{} // for each candidate
 	for file := range r.files {
 		if slices.Contains(names, path.Base(file)) {
-			candidates[path.Dir(file)] = true
+			_, err := os.Stat(filepath.Join(r.top, file))
+			lostFile[path.Dir(file)] = lostFile[path.Dir(file)] || err != nil
 		}
 	}
 	var same, gone []string
-	for _, candidate := range slices.Sorted(maps.Keys(candidates)) {
+	for _, candidate := range slices.Sorted(maps.Keys(lostFile)) {
 		today := filepath.Join(r.top, candidate)
 		if sameDirectory(today, filepath.Join(r.top, dir)) { // which may now be a link to it
 			same = append(same, candidate)
-		} else if r.HasModule(candidate) && !r.HasModule(dir) && !holdsModule(today) {
+		} else if r.HasModule(candidate) && !r.HasModule(dir) && (lostFile[candidate] || !holdsModule(today)) {
 			gone = append(gone, candidate)
 		}
 	}
