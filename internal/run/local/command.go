@@ -15,7 +15,6 @@ import (
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/text/printable"
 	"github.com/tfguard/tfguard/internal/workspace"
-	"github.com/tfguard/tfguard/internal/workspace/config"
 )
 
 // Access is what an engine command does with a cluster's state.
@@ -180,9 +179,6 @@ func (r *Root) checkNewWorkspace(ctx context.Context, c Command) error {
 	existing, err := r.Engine.Workspaces(ctx)
 	if err != nil || slices.Contains(existing, name) {
 		return err
-	}
-	if name == r.Config.Cluster {
-		return fmt.Errorf("%s gives that name to the default workspace", config.FileName)
 	}
 	return workspace.CheckDistinct(name, append(existing, r.Config.Cluster))
 }
