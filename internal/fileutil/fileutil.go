@@ -22,6 +22,12 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// Absent reports whether nothing at all is at path. A dangling link, or a path that cannot be looked at, is not absent.
+func Absent(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // Copy streams the file from into the file to. If that is new, only its owner can read it.
 func Copy(from, to string) error {
 	source, err := os.Open(from)

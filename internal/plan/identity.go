@@ -28,8 +28,10 @@ func (d Diff) Identity() string {
 // locatingPaths are the attributes that say where an object is: in which account, project or cluster.
 var locatingPaths = [][]string{
 	{"arn"}, {"self_link"},
-	{"filename"},                                                                                        // the id of a local_file is a hash of its content
-	{"metadata", "0", "uid"}, {"metadata", "uid"}, {"object", "metadata", "uid"}, {"uid"}, {"live_uid"}, // Kubernetes
+	// The id of a local_file is a hash of its content.
+	{"filename"},
+	// Kubernetes
+	{"metadata", "0", "uid"}, {"metadata", "uid"}, {"object", "metadata", "uid"}, {"uid"}, {"live_uid"},
 }
 
 // Location distinguishes this object from one with the same Identity elsewhere, such as a log group of

@@ -61,9 +61,14 @@ func (p *Plan) RecoverMoves(backend planfile.State) error {
 	vacated := maps.Clone(backend.Objects)
 	maps.DeleteFunc(vacated, func(address string, _ planfile.Object) bool { return planned[address] })
 	var arrived []*Change
+	ids := map[*Change]string{}
 	for _, c := range slices.Concat(p.Changes, p.Vanished()) {
 		if _, stayed := backend.Objects[c.Address]; !stayed && c.Managed() && c.Deposed == "" {
-			arrived = append(arrived, c)
+			d, err := c.Diff()
+			if err != nil {
+				return err
+			}
+			arrived, ids[c] = append(arrived, c), string(d.Before.field("id").JSON())
 			delete(vacated, c.PreviousAddress)
 		}
 	}
@@ -81,11 +86,7 @@ func (p *Plan) RecoverMoves(backend planfile.State) error {
 			candidates[key] = append(candidates[key], address)
 		}
 		for _, c := range arrived {
-			d, err := c.Diff()
-			if err != nil {
-				return err
-			}
-			key := keyOf(c.Type, string(d.Before.field("id").JSON()))
+			key := keyOf(c.Type, ids[c])
 			if !c.Moved() && len(candidates[key]) > 0 {
 				c.PreviousAddress, candidates[key] = candidates[key][0], candidates[key][1:]
 				delete(vacated, c.PreviousAddress)

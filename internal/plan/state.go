@@ -13,11 +13,11 @@ func (p *Plan) Vanished() []*Change {
 
 // Moves returns the managed objects that take a new address. A -refresh-only plan has them only as drift.
 func (p *Plan) Moves() []*Change {
-	changes := p.Changes
+	changes := slices.Clone(p.Changes)
 	if len(changes) == 0 {
 		changes = slices.DeleteFunc(slices.Clone(p.Drift), func(c *Change) bool { return c.Action == Delete })
 	}
-	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !c.Managed() || !c.Moved() })
+	return slices.DeleteFunc(changes, func(c *Change) bool { return !c.Managed() || !c.Moved() })
 }
 
 // StateAddresses returns the addresses of the managed objects that the state had before the refresh.
@@ -75,35 +75,4 @@ func (p *Plan) scanPriorState(visit func(address []byte, place span)) error {
 	}
 	s.field("values", func() { s.field("root_module", module) })
 	return s.err
-}
-
-// Dependencies is what the prior state records that objects depend on.
-type Dependencies struct {
-	plan    *Plan
-	objects map[string]span
-}
-
-// Dependencies scans the prior state for the objects that the plan changes.
-func (p *Plan) Dependencies() (*Dependencies, error) {
-	d := &Dependencies{plan: p, objects: make(map[string]span, len(p.Changes))}
-	for _, c := range p.Changes {
-		d.objects[c.Address] = span{}
-	}
-	return d, p.scanPriorState(d.add)
-}
-
-func (d *Dependencies) add(address []byte, place span) {
-	// A deposed object follows the current one, under the same address.
-	if known, wanted := d.objects[string(address)]; wanted && known.length == 0 {
-		d.objects[string(address)] = place
-	}
-}
-
-// Of returns the blocks that the object depends on, directly or not, as addresses with no keys.
-func (d *Dependencies) Of(address string) ([]string, error) {
-	var object struct {
-		DependsOn []string `json:"depends_on"`
-	}
-	err := d.plan.decode(d.objects[address], &object)
-	return object.DependsOn, err
 }

@@ -148,8 +148,9 @@ func (j *Judgement) noteHalfMatch(a allow, intent Intent, canWaive func(*report.
 // noteMovesIntoAllows names the first object that a move brings under each block. Otherwise a
 // move in one run and a delete in the next would do what a move with a delete may not.
 func (j *Judgement) noteMovesIntoAllows(p *Policy, intent Intent, pl *plan.Plan) {
+	moves := pl.Moves()
 	for _, a := range p.allows {
-		for _, c := range pl.Moves() {
+		for _, c := range moves {
 			gains := func(action plan.Action) bool { return a.gains(c, action, intent.Cluster) }
 			if !c.Action.Destroys() && slices.ContainsFunc(destructiveActions(), gains) {
 				j.note("Once %s has moved to %s, %s lets a later run destroy it without asking.",

@@ -19,20 +19,24 @@ type Base struct {
 func (p *Policy) Under(bases ...Base) *Policy {
 	combined := p
 	for _, base := range bases {
-		combined = combined.With(p.droppedFrom(base.Policy, base.Ref))
+		combined = combined.With(&Policy{
+			protects: base.Policy.protects, // also those that p has, since there they come with p's exclusions
+			rules:    missing(base.Policy.rules, p.rules, rule.equal),
+			pins:     base.Policy.pins,
+			bases:    []*Policy{base.Policy},
+			notes:    p.loosenings(base.Policy, base.Ref),
+		})
 	}
 	return combined
 }
 
-// droppedFrom returns what base has and p lacks, with a note for each way in which p is looser.
-func (p *Policy) droppedFrom(base *Policy, ref string) *Policy {
-	dropped := &Policy{
+// loosenings returns a note for each way in which p is looser than base.
+func (p *Policy) loosenings(base *Policy, ref string) (notes []string) {
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	dropped := Policy{
 		protects: missing(base.protects, p.protects, protect.equal),
 		rules:    missing(base.rules, p.rules, rule.equal),
-		pins:     base.pins,
-		bases:    []*Policy{base},
 	}
-	note := func(format string, args ...any) { dropped.notes = append(dropped.notes, fmt.Sprintf(format, args...)) }
 	for _, block := range dropped.Blocks() {
 		note("This change removes or edits %s. It still holds as %s has it.", block.Name, ref)
 	}
@@ -54,8 +58,7 @@ func (p *Policy) droppedFrom(base *Policy, ref string) *Policy {
 			}
 		}
 	}
-	dropped.protects = base.protects // also those that p has, since there they come with p's exclusions
-	return dropped
+	return notes
 }
 
 // WithNotes returns the policy with sentences for each of its reports.

@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -107,7 +106,7 @@ func (p *Policy) Judge(ctx context.Context, intent Intent, file *plan.File) (*Ju
 	for _, note := range p.notes {
 		j.note("%s", note)
 	}
-	return j, errors.Join(j.noteUnmatchedAddresses(p, intent, file), j.noteUnmatchedExcludes(intent, file))
+	return j, j.noteUnmatchedAddresses(p, intent, file)
 }
 
 func (j *Judgement) decide() {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/policy/rego"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 )
@@ -19,15 +19,12 @@ import (
 // A path with no policy is an error. dir may be empty. The packs are enabled.
 func Load(dir string, paths ...string) (*Policy, error) {
 	l := newLoader()
-	if dir != "" {
-		path := filepath.Join(dir, hclfile.SettingsName)
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) { // a dangling link is not "no file"
-			l.inRoot = true
-			if _, err := l.readSource(path); err != nil {
-				return nil, err
-			}
-			l.inRoot = false
+	if path := filepath.Join(dir, hclfile.SettingsName); dir != "" && !fileutil.Absent(path) {
+		l.inRoot = true
+		if _, err := l.readSource(path); err != nil {
+			return nil, err
 		}
+		l.inRoot = false
 	}
 	var nested []string
 	for _, path := range paths {

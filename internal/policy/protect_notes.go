@@ -14,19 +14,24 @@ import (
 
 // These notes are about a protect block, or an -exclude, that guards less than its author may think.
 
-// noteUnmatchedAddresses names each address of a protect block that no object has, which is often a typing mistake.
+// noteUnmatchedAddresses names each address that no object has, which is often a typing mistake:
+// those of the protect blocks, and of a destroy's -exclude.
 func (j *Judgement) noteUnmatchedAddresses(p *Policy, intent Intent, file *plan.File) error {
-	var addresses []string
-	for _, block := range p.protects {
-		if block.addresses == nil || !slices.ContainsFunc(intent.clusters(), block.selectsCluster) {
-			continue
-		}
-		if addresses == nil {
-			var err error
-			if addresses, err = allAddresses(file); err != nil {
-				return err
-			}
-		}
+	blocks := slices.DeleteFunc(slices.Clone(p.protects), func(block protect) bool {
+		return block.addresses == nil || !slices.ContainsFunc(intent.clusters(), block.selectsCluster)
+	})
+	var excluded []string
+	if intent.Destroy {
+		excluded = intent.Excluded
+	}
+	if len(blocks)+len(excluded) == 0 {
+		return nil
+	}
+	addresses, err := allAddresses(file)
+	if err != nil {
+		return err
+	}
+	for _, block := range blocks {
 		var unmatched []string
 		for _, pattern := range block.addresses {
 			matches := func(address string) bool { return coversAddress([]string{pattern}, address) }
@@ -39,26 +44,17 @@ func (j *Judgement) noteUnmatchedAddresses(p *Policy, intent Intent, file *plan.
 				block.Name, english.OxfordWordSeries(unmatched, "or"))
 		}
 	}
-	return nil
-}
-
-// noteUnmatchedExcludes names each -exclude of a destroy that keeps nothing.
-func (j *Judgement) noteUnmatchedExcludes(intent Intent, file *plan.File) error {
-	if !intent.Destroy || len(intent.Excluded) == 0 {
-		return nil
-	}
-	addresses, err := allAddresses(file)
-	for _, excluded := range intent.Excluded {
-		if !slices.ContainsFunc(addresses, Intent{Targets: []string{excluded}}.Targeted()) {
-			j.note("-exclude=%s matches no managed object in the state. Check the address.", excluded)
+	for _, address := range excluded {
+		if !slices.ContainsFunc(addresses, namedBy(address)) {
+			j.note("-exclude=%s matches no managed object in the state. Check the address.", address)
 		}
 	}
-	return err
+	return nil
 }
 
 // allAddresses returns every address that a managed object has, had or will have.
 func allAddresses(file *plan.File) ([]string, error) {
-	addresses := []string{}
+	var addresses []string
 	for _, pl := range file.Plans {
 		inState, err := pl.StateAddresses()
 		if err != nil {

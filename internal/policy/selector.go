@@ -68,8 +68,7 @@ func (s selector) coversWholly(c *plan.Change, clusters ...string) bool {
 
 // coversAddress matches as -target does: the address itself, or the module or resource that it lies in.
 func coversAddress(patterns []string, address string) bool {
-	return glob.MatchAny(patterns, address) || slices.ContainsFunc(addr.Parse(address).Prefixes(),
-		func(prefix string) bool { return glob.MatchAny(patterns, prefix) })
+	return addr.Within(address, func(prefix string) bool { return glob.MatchAny(patterns, prefix) })
 }
 
 // selecting reads a block's selectors, and returns its other attributes too.

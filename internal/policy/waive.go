@@ -42,13 +42,21 @@ func (j *Judgement) waive(intent Intent, fingerprints fingerprints, isProtected 
 
 // Targeted returns the test of whether a -target names an object, or what it lies in. With no targets, all pass.
 func (i Intent) Targeted() func(address string) bool {
-	targets := map[string]bool{}
-	for _, target := range i.Targets {
-		targets[addr.Normalize(target)] = true
+	if len(i.Targets) == 0 {
+		return func(string) bool { return true }
 	}
-	isTarget := func(prefix string) bool { return targets[prefix] } // unlike a selector, it has no wildcard
+	return namedBy(i.Targets...)
+}
+
+// namedBy returns the test of whether an object is, or lies in, one of the addresses that a person typed.
+// Unlike a selector, they have no wildcard.
+func namedBy(typed ...string) func(address string) bool {
+	named := map[string]bool{}
+	for _, address := range typed {
+		named[addr.Normalize(address)] = true
+	}
 	return func(address string) bool {
-		return len(targets) == 0 || slices.ContainsFunc(addr.Parse(address).Prefixes(), isTarget)
+		return addr.Within(address, func(prefix string) bool { return named[prefix] })
 	}
 }
 

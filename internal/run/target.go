@@ -67,11 +67,16 @@ func (t Target) Exists(ctx context.Context) (bool, error) {
 	if !t.Named {
 		return true, nil
 	}
+	return t.HasWorkspace(ctx, t.Cluster)
+}
+
+// HasWorkspace reports whether a workspace has the name. It fails for a new name that a disk may take for another.
+func (t Target) HasWorkspace(ctx context.Context, name string) (bool, error) {
 	existing, err := t.Engine.Workspaces(ctx)
-	if err != nil || slices.Contains(existing, t.Cluster) {
+	if err != nil || slices.Contains(existing, name) {
 		return err == nil, err
 	}
-	return false, workspace.CheckDistinct(t.Cluster, append(existing, t.DefaultName))
+	return false, workspace.CheckDistinct(name, append(existing, t.DefaultName))
 }
 
 // checkNamesAreFree fails if a name of the default workspace is also another workspace's.

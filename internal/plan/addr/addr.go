@@ -93,17 +93,22 @@ func (a Address) Key() string {
 	return a[len(a)-1].Key
 }
 
-// Prefixes returns the addresses that cover this one as a -target would: each module and
-// resource that it lies in, with and without its last key, and itself.
-func (a Address) Prefixes() []string {
-	var prefixes []string
-	for i, step := range a {
-		prefixes = append(prefixes, a[:i+1].WithKeys(i))
-		if step.Key != "" {
-			prefixes = append(prefixes, a[:i+1].String())
+// Within reports whether matches accepts something that covers the address as a -target would:
+// the address itself, or a module or resource that it lies in, with or without its last key.
+func Within(address string, matches func(prefix string) bool) bool {
+	end := 0
+	for _, step := range Parse(address) {
+		end += len(step.Name)
+		if matches(address[:min(end, len(address))]) {
+			return true
 		}
+		end += len(step.Key)
+		if step.Key != "" && matches(address[:min(end, len(address))]) {
+			return true
+		}
+		end += len(".")
 	}
-	return prefixes
+	return matches(address)
 }
 
 // Keys returns all the instance keys in the address, run together.

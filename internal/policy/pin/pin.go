@@ -2,11 +2,8 @@
 package pin
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -38,7 +35,7 @@ type File struct {
 // Load reads the pins in dir. It returns nil if there is no such file.
 func Load(dir string) (*File, error) {
 	path := filepath.Join(dir, FileName)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) { // a dangling link is not "no file"
+	if fileutil.Absent(path) {
 		return nil, nil
 	}
 	text, err := hclfile.ReadText(path)

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"github.com/tfguard/tfguard/internal/engine/proc"
 	"github.com/tfguard/tfguard/internal/run/outputs"
 	"github.com/tfguard/tfguard/internal/text/printable"
-	"github.com/tfguard/tfguard/internal/workspace"
 )
 
 // Access is what an engine command does with a cluster's state.
@@ -142,7 +140,10 @@ func (r *Root) selectWorkspace(ctx context.Context, c Command) error {
 	case verb == "init", verb == "get":
 		return r.allowInit(engine.InitOptions{})
 	case verb == "workspace":
-		return cmp.Or(r.checkSelection(c), r.checkNewWorkspace(ctx, c))
+		if err := r.checkSelection(c); err != nil {
+			return err
+		}
+		return r.checkNewWorkspace(ctx, c)
 	case c.Access == NoState, !r.Named && !r.shadowed:
 		return nil
 	case verb == "providers", verb == "query":
@@ -175,10 +176,6 @@ func (r *Root) checkNewWorkspace(ctx context.Context, c Command) error {
 	if c.Help || len(c.Args) == 0 || c.Verb[1] != "new" && c.Verb[1] != "select" {
 		return nil
 	}
-	name := c.Args[len(c.Args)-1]
-	existing, err := r.Engine.Workspaces(ctx)
-	if err != nil || slices.Contains(existing, name) {
-		return err
-	}
-	return workspace.CheckDistinct(name, append(existing, r.Config.Cluster))
+	_, err := r.Target().HasWorkspace(ctx, c.Args[len(c.Args)-1])
+	return err
 }

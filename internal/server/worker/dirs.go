@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tfguard/tfguard/internal/engine"
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/server/keylock"
 	"github.com/tfguard/tfguard/internal/server/store"
 	"github.com/tfguard/tfguard/internal/tfstate"
@@ -109,7 +110,7 @@ func (d *runDir) recoverState(ctx context.Context, engineEnded bool) (found bool
 // orphan moves a directory out of the way, if it is there. An engine that is still running in it goes on
 // writing at the new path.
 func (r *runDirs) orphan(path string) error {
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+	if fileutil.Absent(path) {
 		return nil
 	}
 	now, target := time.Now(), filepath.Join(r.orphans(), rand.Text())

@@ -2,15 +2,13 @@
 package config
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
+	"github.com/tfguard/tfguard/internal/fileutil"
 	"github.com/tfguard/tfguard/internal/run/hook"
 	"github.com/tfguard/tfguard/internal/text/hclfile"
 	"github.com/tfguard/tfguard/internal/workspace"
@@ -40,7 +38,7 @@ type Engine struct {
 // Load reads dir's tfguard.hcl. With no such file the settings are empty.
 func Load(dir string) (*Config, error) {
 	path := filepath.Join(dir, FileName)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) { // a dangling link is not "no file"
+	if fileutil.Absent(path) {
 		return Parse(nil, path)
 	}
 	text, err := hclfile.ReadText(path)
