@@ -78,13 +78,15 @@ func TestAStateFileIsNotShownAsAnEmptyPlan(t *testing.T) {
 }
 
 func TestAnEarlyCancelIsAPrintableError(t *testing.T) {
-	e, _ := newEngine(t, "")
+	// With a backend block, only the engine can list the workspaces.
+	e, _ := newEngine(t, "terraform {\n  backend \"local\" {}\n}")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, errPlan := e.Plan(ctx, "tfplan", false, engine.Options{})
 	_, errVersion := e.Binary.Version(ctx, e.Env)
+	_, errList := e.Workspaces(ctx)
 	_, errState := e.State(ctx)
-	for _, err := range []error{errPlan, errVersion, errState} {
+	for _, err := range []error{errPlan, errVersion, errList, errState} {
 		if !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "canceled") {
 			t.Errorf("got %v", err)
 		}

@@ -38,7 +38,9 @@ func TestDirectoryOfTheCommandLine(t *testing.T) {
 		t.Run("fingerprint", func(t *testing.T) {
 			fingerprint := strings.TrimSpace(r.read(t, "fingerprint"))
 			const replace = "--cluster prod apply -auto-approve -var image=v2"
-			tfguard(t, 3, replace, "--allow-destroy")
+			if refusal := tfguard(t, 3, replace, "--allow-destroy"); strings.Contains(refusal, fingerprint) {
+				t.Errorf("a fingerprint of version 1 was printed:\n%s", refusal)
+			}
 			tfguard(t, 0, replace+" --allow-destroy "+fingerprint, "2 destroyed")
 		})
 		t.Run("saved plan", func(t *testing.T) {
